@@ -13,6 +13,7 @@ include: "workflow/rules/train.smk"
 include: "workflow/rules/covariance.smk"
 include: "workflow/rules/shuffle.smk"
 include: "workflow/rules/score.smk"
+include: "workflow/rules/model.smk"
 include: "workflow/rules/report.smk"
 
 
@@ -20,12 +21,19 @@ report: "workflow/captions/workflow.rst"
 
 
 rule all:
-    """Tables, figures, and the summary of what was used and chosen."""
+    """Tables, figures, models, and the summary of what was used and chosen."""
     default_target: True
     input:
         rules.tables.output,
         rules.figures.output,
         rules.summary.output,
+        each_model(rules.calibrate.output, [None], config["seeds"]),
+
+
+rule models:
+    """A directory for each encoder and seed that `bridgescore score --model` loads."""
+    input:
+        each_model(rules.calibrate.output, [None], config["seeds"]),
 
 
 rule fetch:

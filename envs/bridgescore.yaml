@@ -5,6 +5,7 @@ channels:
 dependencies:
   - python=3.11
   - huggingface_hub=1.32.0
+  - markdown-it-py=4
   - matplotlib-base=3.11.2
   - numpy=2.4.6
   - pandas=3.0.6

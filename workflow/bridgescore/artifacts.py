@@ -30,7 +30,10 @@ FORMATS = {
     "curves": 1,
     "trajectories": 1,
     "covariance": 1,
+    "model": 1,
     "permutations": 1,
+    "insertions": 1,
+    "locations": 1,
     "scores": 1,
     "metrics": 1,
 }
@@ -50,7 +53,7 @@ def provenance(kind: str, inputs: Iterable[Path] = (), **parameters: object) -> 
 def checked(path: Path, kind: str, stored: str | bytes | None) -> Record:
     """Parse a stored record, and refuse another kind of file or a later format."""
     record: Record = json.loads(stored) if stored else {}
-    if record.get("format") != kind:
+    if not isinstance(record, dict) or record.get("format") != kind:
         raise InputError(f"{path}: this is not a bridgescore '{kind}' file")
     if record["format_version"] > FORMATS[kind]:
         raise InputError(

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
+
 
 @contextmanager
 def atomic(path: Path) -> Iterator[Path]:

@@ -4,12 +4,13 @@ The Snakefile imports this, so it may use only what Snakemake itself depends on.
 """
 
 import re
+import statistics
 from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from bridgescore.config import Config, refuse
-from bridgescore.files import visible_files
+from bridgescore.files import COMPRESSED, visible_files
 
 
 class Plan:
@@ -50,6 +51,10 @@ class Plan:
         """Those with training or validation documents."""
         return [name for name in self.corpora if self.splits(name) != ["test"]]
 
+    def language(self) -> str:
+        """That of most training corpora: the one in which a saved model finds sentences."""
+        return str(statistics.mode(self.corpora[name]["language"] for name in self.trained))
+
     def sources(self, corpus: str) -> list[Config]:
         """Each source as its reader needs it, with the `path` at which it will lie."""
         return [
@@ -67,17 +72,25 @@ class Plan:
     def downloads(self) -> dict[Path, Config]:
         """The sources that have no local copy, by the file that they are fetched to."""
         sources = (source for own in self.corpora.values() for source in own["sources"])
-        return {self._path(source): source for source in sources if "path" not in source}
+        return {self._path(source): source for source in sources if not self._local(source)}
 
     def model_files(self, backbone: str) -> list[Path]:
         folder = Path(self._config["backbones"][backbone]["model"])
         return visible_files(folder) if folder.is_dir() else []
 
-    def _path(self, source: Config) -> Path:
+    def _local(self, source: Config) -> Path | None:
+        """A source's `path`, or a compressed file beside it. None if it is to be downloaded."""
+        if "path" not in source:
+            return None
         if "package" in source:
             return Path(source["path"])
-        if "path" in source:
-            return Path(self._config["data_dir"]).expanduser() / Path(source["path"]).expanduser()
+        path = Path(self._config["data_dir"]).expanduser() / Path(source["path"]).expanduser()
+        copies = (Path(f"{path}{suffix}") for suffix in ("", *COMPRESSED))
+        return next(filter(Path.exists, copies), None if "url" in source else path)
+
+    def _path(self, source: Config) -> Path:
+        if local := self._local(source):
+            return local
         name = re.sub(r"[^\w.-]", "_", Path(urlsplit(source["url"]).path).name) or "file"
         cache = Path(self._config["cache_dir"]).expanduser()
         return cache / "downloads" / str(source["sha256"]).lower() / name
@@ -108,7 +121,7 @@ class Plan:
         if "path" not in source:
             if "url" not in source:
                 yield f"{place}: needs a `path` or a `url`"
-        elif "package" not in source and not self._path(source).exists():
+        elif not source.keys() & {"package", "url"} and not self._path(source).exists():
             yield (
                 f"{place}.path: {self._path(source).absolute()} does not exist "
                 f"(relative paths start at `data_dir`, which is '{self._config['data_dir']}')"

@@ -14,6 +14,7 @@ sys.path.insert(0, str(ROOT / "workflow"))
 
 from bridgescore.config import load
 from bridgescore.errors import InputError
+from bridgescore.installation import import_folder
 from bridgescore.plan import Plan
 from bridgescore.report.catalogue import FIGURES, SUMMARIES, TABLES
 
@@ -29,10 +30,13 @@ LOGS = RUN / "logs"
 MODEL = RUN / "models/{backbone}/{encoder}/seed{seed}"
 ENVIRONMENT = str(ROOT / "envs/bridgescore.yaml")
 
-# Jobs run this checkout's package, wherever the working directory is. Without conda they
-# also use Snakemake's own Python, so its environment need not be activated.
-prefix = f"set -euo pipefail; export PYTHONPATH={shlex.quote(str(ROOT / 'workflow'))}; "
-if DeploymentMethod.CONDA not in workflow.deployment_settings.deployment_method:
+# Jobs run the package that Snakemake imported, wherever the working directory is. Without
+# conda they also use Snakemake's own Python, so its environment need not be activated.
+prefix = "set -euo pipefail; "
+if DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method:
+    prefix += f"export PYTHONPATH={shlex.quote(str(import_folder()))}; "
+else:
+    prefix += f"export PYTHONPATH={shlex.quote(str(ROOT / 'workflow'))}; "
     prefix += f'export PATH={shlex.quote(os.path.dirname(sys.executable))}:"$PATH"; '
 shell.prefix(prefix)
 
@@ -69,6 +73,11 @@ def drawn(pattern):
 def figure_settings(wildcards):
     results = [(c, plan.domain(c), model) for c in plan.tested for model in plan.models]
     return as_json({"results": results, "seed": config["seeds"][0], "note": config["note"]})
+
+
+def card_settings(wildcards):
+    results = [(c, m, seed) for c in plan.tested for m in plan.models for seed in config["seeds"]]
+    return as_json({"results": results, "resamples": config["resamples"], "note": config["note"]})
 
 
 def captioned(path, name, category, **labels):

@@ -17,3 +17,24 @@ rule permute:
         "python -m bridgescore.stages permute --log {log:q} --out {output:q}"
         " --corpus {wildcards.corpus} --documents {input:q}"
         " --settings {params.settings:q} --seed {wildcards.seed}"
+
+
+rule insert:
+    """Draw copies of the test documents with one sentence of another put in, as indices."""
+    input:
+        rules.split.output,
+    output:
+        RUN / "insertions/{corpus}/seed{seed}.parquet",
+    log:
+        LOGS / "insert/{corpus}/seed{seed}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        settings=lambda wildcards: as_json(config["shuffles"], ["seed", "copies"]),
+    shell:
+        "python -m bridgescore.stages insert --log {log:q} --out {output:q}"
+        " --corpus {wildcards.corpus} --documents {input:q}"
+        " --settings {params.settings:q} --seed {wildcards.seed}"

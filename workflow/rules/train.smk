@@ -17,12 +17,13 @@ rule train:
         settings=lambda wildcards: as_json(
             config["encoders"][wildcards.encoder], without=["backbones"]
         ),
+        tasks=config["selection"],
         shrinkage=config["shrinkage"],
     shell:
         "python -m bridgescore.stages train --log {log:q} --out {output.encoder:q}"
         " --curves {output.curves:q} --documents {input.documents:q}"
         " --embeddings {input.embeddings:q} --settings {params.settings:q}"
-        " --shrinkage {params.shrinkage} --seed {wildcards.seed}"
+        " --tasks {params.tasks} --shrinkage {params.shrinkage} --seed {wildcards.seed}"
 
 
 rule encode:

@@ -12,6 +12,13 @@ properties:
   cache_dir: {type: string, default: results/cache}
   seeds: {type: array, items: {type: integer, minimum: 0}, minItems: 1, uniqueItems: true, default: [0]}
   shrinkage: {$ref: "#/$defs/share", default: 1.0e-6}
+  selection:
+    type: array
+    minItems: 1
+    uniqueItems: true
+    default: [block_1, block_2, block_5, block_10, local_1, local_2, local_3, mixed_1, mixed_2, mixed_5, mixed_10]
+    items:
+      enum: [block_1, block_2, block_5, block_10, local_1, local_2, local_3, mixed_1, mixed_2, mixed_5, mixed_10, insertion]
   resamples: {type: integer, minimum: 20, default: 1000}
   shuffles:
     type: object
@@ -86,7 +93,7 @@ $defs:
       url: {type: string, pattern: "^https?://", description: "an http or https address"}
       sha256: {type: string, pattern: "^[0-9a-fA-F]{64}$", description: "64 hexadecimal digits"}
       member: {type: string}
-      format: {enum: [auto, text, lines, json, csv, parquet, wikisection]}
+      format: {enum: [auto, text, markdown, lines, json, csv, parquet, wikisection]}
       encoding: {type: string}
       text_field: {type: string}
       id_field: {type: string}
@@ -129,6 +136,8 @@ $defs:
               backbones: {type: array, items: {type: string}, minItems: 1, uniqueItems: true}
               dimension: {$ref: "#/$defs/counts", default: 8}
             ridge: {$ref: "#/$defs/rates", default: 0.3}
+            between: {$ref: "#/$defs/shares", default: 0}
+            unit_length: {$ref: "#/$defs/switches", default: false}
       - if: {required: [kind], properties: {kind: {const: cl}}}
         then:
           additionalProperties: false

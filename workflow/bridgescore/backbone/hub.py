@@ -1,11 +1,12 @@
 """Find a model's files, by hub name or folder, and the revision that they hold."""
 
+import shlex
 from pathlib import Path
 
 from huggingface_hub import snapshot_download
 
 from bridgescore.errors import InputError, first_line
-from bridgescore.files import sha256
+from bridgescore.files import fingerprint, sha256
 
 _SUPPORT = ["*.json", "*.txt", "*.model", "*.tiktoken"]
 _WEIGHTS = ["model*.safetensors", "pytorch_model*.bin"]  # in order of preference
@@ -33,6 +34,14 @@ def locate(model: str, revision: str) -> Path:
         return _snapshot(model, revision, offline=False)
 
 
+def weights_sha256(folder: Path) -> str:
+    """A hash of the weights alone, by which a copy is known wherever it lies."""
+    for pattern in _WEIGHTS:
+        if found := sorted(folder.glob(pattern)):
+            return fingerprint([sha256(file) for file in found])
+    raise InputError(f"{folder}: no PyTorch weights ({' or '.join(_WEIGHTS)})")
+
+
 def _snapshot(model: str, revision: str | None, *, offline: bool) -> Path:
     for weights in _WEIGHTS:
         try:
@@ -44,11 +53,14 @@ def _snapshot(model: str, revision: str | None, *, offline: bool) -> Path:
                 local_files_only=offline,
             )
         except Exception as error:  # the hub client and its HTTP library share no base class
-            cause = first_line(error)
+            pinned = f" --revision {revision}" if revision else ""
             raise InputError(
                 f"model '{model}' is not a folder and could not be fetched from the Hugging Face "
-                f"hub ({cause}). Check the name, the revision and the network, log in if the "
-                "model is gated, or set `model` to a folder that holds it."
+                f"hub ({first_line(error)}).\nCheck the name and the network, and log in if the "
+                "model is gated. HF_ENDPOINT names a mirror, and HF_HUB_OFFLINE must not be set. "
+                f"Or, on a machine that reaches the hub, run\n  hf download {shlex.quote(model)}"
+                f"{pinned} --local-dir FOLDER\nthen bring FOLDER here, and give it as the "
+                "`backbone` (in a pipeline's config, as the backbone's `model`)."
             ) from error
         if any(Path(folder).glob(weights)):
             return Path(folder)

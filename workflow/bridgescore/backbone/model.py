@@ -20,7 +20,7 @@ class Backbone:
         if device == "auto":
             device = "cuda" if torch.cuda.is_available() else "cpu"
         elif device == "cuda" and not torch.cuda.is_available():
-            raise InputError("`embedding.device` is cuda, but torch finds no CUDA device")
+            raise InputError("`device` is cuda, but torch finds no CUDA device")
         self.spec, self.device, self.token_budget = spec, device, token_budget
         tokenizer, model = _load(spec)
         self._model = model.to(device).eval()

@@ -16,6 +16,10 @@ class BackboneSpec:
     max_tokens: int = 512
     precision: str = "float32"
 
+    @property
+    def is_folder(self) -> bool:
+        return self.revision.startswith("sha256:")
+
 
 @dataclass(frozen=True)
 class Embedded:

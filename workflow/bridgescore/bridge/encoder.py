@@ -16,14 +16,22 @@ from bridgescore.files import atomic
 Domains = Mapping[str, Sequence[Array]]  # domain -> documents, each (sentences, width)
 
 
+def unit(embeddings: Array) -> Array:
+    """Each vector at length 1: (..., width) -> the same."""
+    vectors = np.asarray(embeddings, dtype=np.float64)
+    result: Array = vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(min=1e-300)
+    return result
+
+
 @dataclass(frozen=True)
 class Encoder:
     """Affine layers with a ReLU between each two. A linear encoder has one layer."""
 
     layers: Sequence[tuple[Array, Array]]  # weight (in, out) and bias (out,)
+    unit_length: bool = False  # each embedding is scaled to length 1 first
 
     def __call__(self, embeddings: Array) -> Array:
-        points = np.asarray(embeddings, dtype=np.float64)
+        points = unit(embeddings) if self.unit_length else np.asarray(embeddings, dtype=np.float64)
         for index, (weight, bias) in enumerate(self.layers):
             points = (np.maximum(points, 0) if index else points) @ weight + bias
         return points
@@ -32,7 +40,7 @@ class Encoder:
         """This encoder for raw embeddings, where it was fitted on (x - mean) / scale."""
         (weight, bias), *rest = self.layers
         weight = weight / scale[:, None]
-        return Encoder([(weight, bias - mean @ weight), *rest])
+        return Encoder([(weight, bias - mean @ weight), *rest], self.unit_length)
 
     def save(self, path: Path, record: artifacts.Record) -> None:
         tensors = {
@@ -40,6 +48,7 @@ class Encoder:
             for index, layer in enumerate(self.layers)
             for name, values in zip(("weight", "bias"), layer, strict=True)
         }
+        record = record | {"unit_length": self.unit_length}
         with atomic(path) as scratch:
             scratch.write_bytes(save(tensors, {artifacts.KEY: json.dumps(record)}))
 
@@ -55,7 +64,7 @@ class Encoder:
                 ]
         except (OSError, SafetensorError) as error:
             raise artifacts.damaged(path, error) from error
-        return cls(layers), record
+        return cls(layers, record.get("unit_length", False)), record
 
 
 @dataclass(frozen=True)

@@ -5,35 +5,83 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.linalg import eigh
 
-from bridgescore.bridge.covariance import scatter
-from bridgescore.bridge.encoder import Checkpoint, Domains, Encoder, all_documents, mean_and_scale
+from bridgescore.bridge.covariance import from_scatter, scatter
+from bridgescore.bridge.encoder import Checkpoint, Domains, Encoder, all_documents, unit
+from bridgescore.bridge.likelihood import Array
 from bridgescore.errors import InputError
 
 
-def fit(domains: Domains, seed: int, *, dimension: int, ridge: float) -> Iterator[Checkpoint]:
-    """The directions that vary most within a document for the size of their steps.
+class Moments:
+    """Running sums over documents: all that the encoder and its covariance need."""
 
-    They are the top solutions of C v = lambda (S + ridge I) v, where C is the covariance
-    within documents and S that of the steps. Nothing is random, so `seed` goes unused.
-    """
-    documents = all_documents(domains)
-    mean, scale = mean_and_scale(documents)
-    width = len(mean)
-    if dimension > width:
-        raise InputError(f"`dimension` is {dimension}, but the embeddings have only {width}")
-    within = np.zeros((width, width))
-    for document in documents:
-        centred = document - document.mean(axis=0, dtype=np.float64)
-        within += centred.T @ centred
-    moves, degrees = scatter(documents)
-    units = np.outer(scale, scale)
-    slowness, directions = eigh(
-        within / units / sum(len(document) - 1 for document in documents),
-        moves / units / degrees + ridge * np.eye(width),
-        subset_by_index=(width - dimension, width - 1),
-    )
-    weight = directions[:, ::-1]
-    # An eigenvector's sign is arbitrary; fix it so that every machine saves the same weights.
-    weight = weight * np.sign(weight[np.abs(weight).argmax(axis=0), np.arange(dimension)])
-    encoder = Encoder([(weight, np.zeros(dimension))]).standardising(mean, scale)
-    yield Checkpoint(1, -float(np.log(slowness.clip(min=1e-300)).mean()), encoder)
+    def __init__(self, *, unit_length: bool) -> None:
+        self._unit_length = unit_length
+        self.documents = self._sentences = 0
+        self._mean: Array = np.zeros(())
+        self._within: Array = np.zeros(())  # scatter of sentences about their document's mean
+        self._between: Array = np.zeros(())  # and of those means about the overall one
+        self._steps: Array = np.zeros(())
+
+    def add(self, document: Array) -> None:
+        """One document's embeddings: (sentences, width)."""
+        points = unit(document) if self._unit_length else np.asarray(document, dtype=np.float64)
+        centre, count = points.mean(axis=0), len(points)
+        shift, share = centre - self._mean, count / (self._sentences + count)
+        self._within = self._within + (points - centre).T @ (points - centre)
+        self._between = self._between + self._sentences * share * np.outer(shift, shift)
+        self._steps = self._steps + scatter([points])[0]
+        self._mean = self._mean + share * shift
+        self.documents += 1
+        self._sentences += count
+
+    def solve(self, *, dimension: int, ridge: float, between: float) -> Checkpoint:
+        """The directions that vary most for the size of their steps.
+
+        They are the top solutions of C v = lambda (S + ridge I) v on standardised embeddings.
+        S is the covariance of the steps. C is that within documents, blended with the share
+        `between` of that over all sentences, which keeps what tells documents apart.
+        """
+        width = len(self._mean)
+        if dimension > width:
+            raise InputError(f"`dimension` is {dimension}, but the embeddings have only {width}")
+        overall = (self._within + self._between) / self._sentences
+        within = self._within / (self._sentences - self.documents)
+        scale = np.sqrt(np.diag(overall))
+        scale = np.where(scale > 1e-9 * scale.max(), scale, 1.0)
+        units = np.outer(scale, scale)
+        slowness, directions = eigh(
+            ((1 - between) * within + between * overall) / units,
+            self._steps / self._degrees / units + ridge * np.eye(width),
+            subset_by_index=(width - dimension, width - 1),
+        )
+        weight = directions[:, ::-1]
+        # An eigenvector's sign is arbitrary; fix it so that every machine saves the same weights.
+        weight = weight * np.sign(weight[np.abs(weight).argmax(axis=0), np.arange(dimension)])
+        encoder = Encoder([(weight, np.zeros(dimension))], self._unit_length)
+        loss = -float(np.log(slowness.clip(min=1e-300)).mean())
+        return Checkpoint(1, loss, encoder.standardising(self._mean, scale))
+
+    def covariance(self, encoder: Encoder, *, shrinkage: float) -> Array:
+        """Of the documents' steps under an encoder from `solve`, with no second pass."""
+        ((weight, _),) = encoder.layers
+        return from_scatter(weight.T @ self._steps @ weight, self._degrees, shrinkage=shrinkage)
+
+    @property
+    def _degrees(self) -> int:
+        return self._sentences - 2 * self.documents
+
+
+def fit(
+    domains: Domains,
+    seed: int,
+    *,
+    dimension: int,
+    ridge: float,
+    between: float = 0.0,
+    unit_length: bool = False,
+) -> Iterator[Checkpoint]:
+    """Nothing is random, so `seed` goes unused."""
+    moments = Moments(unit_length=unit_length)
+    for document in all_documents(domains):
+        moments.add(document)
+    yield moments.solve(dimension=dimension, ridge=ridge, between=between)

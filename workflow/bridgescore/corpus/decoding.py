@@ -1,10 +1,13 @@
-"""Bytes to text, for files as editors and spreadsheets save them."""
+"""Bytes to lines of text, as a stream, for files as editors and spreadsheets save them."""
 
 import codecs
+import io
 import logging
 import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from bridgescore.corpus.entries import Entry
+from bridgescore.corpus.source import Broken, ReadOptions, Row, too_long
 from bridgescore.errors import InputError
 
 _MARKS = {  # UTF-32 first: its mark begins with that of UTF-16
@@ -14,50 +17,112 @@ _MARKS = {  # UTF-32 first: its mark begins with that of UTF-16
     codecs.BOM_UTF16_BE: "utf-16",
     codecs.BOM_UTF8: "utf-8",
 }
-_ADVICE = "Save it as UTF-8, or set the source's `encoding`."
+_ADVICE = "Save it as UTF-8, or give its `encoding`."
+_PIECE = 1 << 20  # characters; a JSON file may be one line of any length
+_ESCAPED = re.compile("[\udc00-\udcff]")
+# Windows-1252 text has a few such bytes among ASCII. A run of them is another alphabet.
+_ANOTHER_ALPHABET = re.compile(rb"[\xc0-\xff]{4}|[\x80-\xff]{6}")
 
 log = logging.getLogger(__name__)
 
 
-def decode(entry: Entry, encoding: str | None = None) -> str:
-    """The text of a file, without a byte order mark or a DOS end mark."""
-    encoding = encoding or _detect(entry)
-    try:
-        text = entry.data.decode(encoding)
-    except LookupError as error:
-        raise InputError(f"{entry.label}: `encoding` names no known codec: {encoding}") from error
-    except UnicodeDecodeError as error:
-        line = entry.data[: error.start].decode(encoding, "replace").count("\n") + 1
-        raise InputError(
-            f"{entry.label}, line {line}: byte 0x{entry.data[error.start]:02x} is not valid "
-            f"{encoding}. {_ADVICE}"
-        ) from error
-    text = text.lstrip("\ufeff").rstrip("\x1a\x00")
-    if "\x00" in text:
-        line = text.count("\n", 0, text.index("\x00")) + 1
-        raise InputError(f"{entry.label}, line {line}: a NUL byte, so this is not text. {_ADVICE}")
-    return text
+class Line(NamedTuple):
+    number: int  # from 1
+    text: str  # with its ending
+    problem: str | None = None
 
 
-def numbered_lines(text: str) -> list[tuple[int, str]]:
-    """Lines that are not blank, counted from 1. U+2028 and the like do not end a line."""
-    lines = (line.lstrip("\ufeff") for line in re.split(r"\r\n|\r|\n", text))
-    return [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
+def _escape(error: UnicodeError) -> tuple[str, int]:
+    """As `surrogateescape`, but for any byte, so that it also serves UTF-16."""
+    assert isinstance(error, UnicodeDecodeError)
+    return "".join(chr(0xDC00 + byte) for byte in error.object[error.start : error.end]), error.end
 
 
-def _detect(entry: Entry) -> str:
-    data = entry.data
+codecs.register_error("bridgescore-escape", _escape)
+
+
+def encoding_of(start: bytes) -> str:
+    """What a file's first bytes say. Windows-1252 shows only later, as broken UTF-8."""
     for mark, encoding in _MARKS.items():
-        if data.startswith(mark):
+        if start.startswith(mark):
             return encoding
-    even, odd = data[:4096:2], data[1:4096:2]
+    even, odd = start[:4096:2], start[1:4096:2]
     for zeros, letters, encoding in ((odd, even, "utf-16-le"), (even, odd, "utf-16-be")):
         if zeros.count(0) > len(zeros) / 2 and letters.count(0) < len(letters) / 10:
             return encoding
-    readable = data.decode("utf-8", "ignore")
-    foreign = len(data) - len(readable)
-    # Windows-1252 text is mostly ASCII and holds no UTF-8. Anything else would be a guess.
-    if readable.isascii() and 0 < foreign < len(data) / 5:
-        log.warning("%s: not UTF-8; read as Windows-1252", entry.label)
-        return "cp1252"
     return "utf-8"
+
+
+def pieces(stream: io.BufferedReader, label: str, encoding: str | None) -> Iterator[Line]:
+    """Lines, a very long one in several pieces, without byte order marks or a DOS end mark."""
+    codec = encoding or encoding_of(stream.peek(4096))
+    try:
+        reader = io.TextIOWrapper(stream, codec, "bridgescore-escape", newline="")
+    except LookupError as error:
+        raise InputError(f"{label}: `encoding` names no known codec: {encoding}") from error
+    may_be_windows, is_windows = encoding is None and codec == "utf-8", False
+    number = 1
+    try:
+        while text := reader.readline(_PIECE):
+            problem = None
+            if escaped := _ESCAPED.search(text):
+                if may_be_windows and (windows := _as_windows(text)):
+                    if not is_windows:
+                        log.warning("%s: not UTF-8; read as Windows-1252", label)
+                    text, is_windows = windows, True
+                else:
+                    problem = f"byte 0x{ord(escaped[0]) & 0xFF:02x} is not valid {codec}. {_ADVICE}"
+                    text = _ESCAPED.sub("\ufffd", text)
+            elif not is_windows and not text.isascii():
+                may_be_windows = False
+            text = text.lstrip("\ufeff").rstrip("\x1a\x00")
+            if "\x00" in text:
+                problem = f"a NUL byte, so this is not text. {_ADVICE}"
+            yield Line(number, text, problem)
+            number += text.endswith(("\n", "\r"))
+    except UnicodeError as error:  # UTF-16 that was named, and has no byte order mark
+        raise InputError(f"{label}: not {codec} ({error}). {_ADVICE}") from error
+    finally:
+        if not stream.closed:
+            reader.detach()  # the stream is the caller's to close
+
+
+def _as_windows(text: str) -> str | None:
+    data = text.encode("utf-8", "surrogateescape")
+    foreign = len(_ESCAPED.findall(text))
+    valid = len(data) - len(text.encode("ascii", "ignore")) - foreign
+    if valid > 2 * foreign or _ANOTHER_ALPHABET.search(data):
+        return None
+    try:
+        return data.decode("cp1252")
+    except UnicodeDecodeError:
+        return None
+
+
+def lines(parts: Iterable[Line], options: ReadOptions) -> Iterator[Line]:
+    """Whole lines. U+2028 and the like do not end one. An overlong one keeps only its start."""
+    held: list[Line] = []
+    size = 0
+    for piece in parts:
+        size += len(piece.text)
+        if size <= options.max_row or not held:
+            held.append(piece)
+        if piece.text.endswith(("\n", "\r")):
+            yield _joined(held, size, options)
+            held, size = [], 0
+    if held:
+        yield _joined(held, size, options)
+
+
+def filled_lines(parts: Iterable[Line], label: str, options: ReadOptions) -> Iterator[Row]:
+    """A row for each line that is not blank."""
+    for number, text, problem in lines(parts, options):
+        if text.strip():
+            yield f"{label}, line {number}", Broken(problem) if problem else text.rstrip("\r\n")
+
+
+def _joined(held: list[Line], size: int, options: ReadOptions) -> Line:
+    if size > options.max_row:
+        return Line(held[0].number, held[0].text[:200] + "\n", too_long(options.max_characters))
+    problem = next((piece.problem for piece in held if piece.problem), None)
+    return Line(held[0].number, "".join(piece.text for piece in held), problem)

@@ -1,84 +1,91 @@
-"""Rows of a CSV or TSV file, with the separator and the header found by looking."""
+"""Rows of a CSV or TSV file, as a stream that carries on after a broken row."""
 
 import csv
-import io
+from collections import deque
 from collections.abc import Iterator
-from itertools import islice
 
-from bridgescore.corpus.fields import Row, folded, no_text_field, text_names
-from bridgescore.corpus.source import ReadOptions
+from bridgescore.corpus import table_layout
+from bridgescore.corpus.decoding import Line
+from bridgescore.corpus.fields import folded, text_names
+from bridgescore.corpus.source import Broken, ReadOptions, Row
+from bridgescore.corpus.table_layout import Layout
 from bridgescore.errors import InputError
 
-_SEPARATORS = ",;\t|"
-_TITLE_ROWS = 20  # how far down a header is looked for
 
-csv.field_size_limit(2**31 - 1)
+class _Rewindable:
+    """Lines that can be read again, since an open quote swallows the rows that follow it."""
+
+    def __init__(self, lines: Iterator[Line], limit: float) -> None:
+        self._lines, self._limit = lines, limit
+        self._again: deque[Line] = deque()
+        self.taken: list[Line] = []
+
+    def take(self) -> Iterator[Line]:
+        """Starts a new `taken`."""
+        self.taken, size = [], 0
+        while size <= self._limit:
+            line = self._again.popleft() if self._again else next(self._lines, None)
+            if line is None:
+                return
+            self.taken.append(line)
+            size += len(line.text)
+            yield line
+
+    def rewind(self, *, keep: int) -> None:
+        self._again.extendleft(reversed(self.taken[keep:]))
+        del self.taken[keep:]
 
 
-def rows(text: str, label: str, options: ReadOptions) -> Iterator[Row]:
-    if not text.strip():
+def rows(lines: Iterator[Line], label: str, options: ReadOptions) -> Iterator[Row]:
+    source = _Rewindable(lines, options.max_row)
+    layout = table_layout.find(source.take(), label, options)
+    if layout is None:
         return
-    separator, header_line, header = _find_header(text, label, options)
-    names = [folded(name) for name in header]
+    source.rewind(keep=layout.header_line)
+    names = [folded(name) for name in layout.names]
     for name in set(names).intersection(text_names(options)):
         if names.count(name) > 1:
-            raise InputError(f"{label}, line {header_line}: two columns are named '{name}'")
-    width = max(index for index, name in enumerate(header) if name) + 1
-    for line, cells in _parsed(text, label, separator):
-        if line <= header_line or [folded(cell) for cell in cells] == names:
-            continue
-        if len(cells) < width or any(cell.strip() for cell in cells[len(header) :]):
-            raise InputError(
-                f"{label}, line {line}: {len(cells)} cells, where the header on line "
-                f"{header_line} has {len(header)}. A text that holds {separator!r} or a line "
-                "break must be in double quotes."
-            )
-        yield f"{label}, line {line}", dict(zip(header, cells, strict=False))
+            raise InputError(f"{label}, line {layout.header_line}: two columns are named '{name}'")
+    while (cells := _record(source, layout)) is not None:
+        place = f"{label}, line {source.taken[0].number}"
+        if garbled := next((line for line in source.taken if line.problem), None):
+            yield f"{label}, line {garbled.number}", Broken(str(garbled.problem))
+        elif isinstance(cells, Broken):
+            yield place, cells
+        elif any(cell.strip() for cell in cells) and not _is_header(cells, names):
+            yield place, _fields(cells, layout)
 
 
-def _find_header(text: str, label: str, options: ReadOptions) -> tuple[str, int, list[str]]:
-    """The first row that names a text column, beside other columns if there is such a row."""
-    candidates = [
-        (separator, line, [cell.strip() for cell in cells])
-        for separator in _SEPARATORS
-        for line, cells in islice(_records(text, label, separator, strict=False), _TITLE_ROWS)
-    ]
-    named = [c for c in candidates if set(map(folded, c[2])).intersection(text_names(options))]
-    if named:
-        return min(named, key=lambda c: (sum(map(bool, c[2])) < 2, c[1]))
-    _, line, cells = min(candidates, key=lambda c: (sum(map(bool, c[2])) < 2, c[1]))
-    raise no_text_field(f"{label}, line {line}", cells, options)
-
-
-def _parsed(text: str, label: str, separator: str) -> list[tuple[int, list[str]]]:
+def _record(source: _Rewindable, layout: Layout) -> list[str] | Broken | None:
+    cells: list[str] | Broken | None
     try:
-        return list(_records(text, label, separator, strict=True))
-    except InputError:
-        if separator != "\t":
-            raise
-        # Most programs write tab-separated text with no quoting at all.
-        return list(_records(text, label, separator, strict=True, quoted=False))
-
-
-def _records(
-    text: str, label: str, separator: str, *, strict: bool, quoted: bool = True
-) -> Iterator[tuple[int, list[str]]]:
-    """Records that are not blank, each with the line on which it starts."""
-    reader = csv.reader(
-        io.StringIO(text, newline=""),
-        delimiter=separator,
-        strict=strict,
-        skipinitialspace=True,
-        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        cells = next(layout.parse(line.text for line in source.take()), None)
+    except csv.Error:
+        cells = Broken(f"a quote mark ({layout.quote}) is not closed, or not doubled within a cell")
+    # Most programs write tab-separated text with no quoting at all.
+    tabs = len(layout.names) - 1
+    unquoted = layout.separator == "\t" and (
+        isinstance(cells, Broken)
+        or (len(source.taken) > 1 and all(line.text.count("\t") == tabs for line in source.taken))
     )
-    line = 1
-    try:
-        for cells in reader:
-            if any(cell.strip() for cell in cells):
-                yield line, cells
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(
-            f"{label}, line {line}: a double quote is not closed, or not doubled within a "
-            f"quoted cell ({error})"
-        ) from error
+    if unquoted or isinstance(cells, Broken):
+        source.rewind(keep=1)
+    return source.taken[0].text.rstrip("\r\n").split("\t") if unquoted else cells
+
+
+def _is_header(cells: list[str], names: list[str]) -> bool:
+    """Joining files end to end repeats it."""
+    return len(cells) == len(names) and all(
+        len(cell) < 1000 and folded(cell) == name for cell, name in zip(cells, names, strict=True)
+    )
+
+
+def _fields(cells: list[str], layout: Layout) -> dict[str, str] | Broken:
+    width = max(index for index, name in enumerate(layout.names) if name) + 1
+    if len(cells) >= width and not any(cell.strip() for cell in cells[len(layout.names) :]):
+        return dict(zip(layout.names, cells, strict=False))
+    first = f"the header on line {layout.header_line}" if layout.header_line else "the first row"
+    return Broken(
+        f"{len(cells)} cells, where {first} has {len(layout.names)}. A text that holds "
+        f"{layout.separator!r} or a line break must be in quotes."
+    )

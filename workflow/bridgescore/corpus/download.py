@@ -1,5 +1,6 @@
 """Fetch a file that is pinned by its sha256."""
 
+import hashlib
 import logging
 import shutil
 import time
@@ -9,8 +10,9 @@ from http.client import HTTPException
 from pathlib import Path
 
 from bridgescore import __version__
+from bridgescore.corpus.entries import single_file
 from bridgescore.errors import InputError
-from bridgescore.files import atomic, sha256
+from bridgescore.files import COMPRESSED, atomic, sha256
 
 _WORTH_RETRYING = {408, 425, 429, 500, 502, 503, 504}
 _ADVICE = "If this machine cannot reach it, name a local copy with the source's `path` key."
@@ -39,12 +41,20 @@ def download(
 
 
 def verify(path: Path, expected: str, origin: str) -> None:
+    """A compressed copy of the pinned file passes too."""
     found = sha256(path)
-    if found != expected.lower():
+    if expected.lower() != found and expected.lower() != _unpacked_sha256(path):
         raise InputError(
             f"{origin}: wrong checksum: the config expects sha256 {expected}, and the file "
             f"has {found}. It is incomplete, or not the file that was pinned."
         )
+
+
+def _unpacked_sha256(path: Path) -> str | None:
+    if path.suffix.lower() not in COMPRESSED:
+        return None
+    with single_file(path).open() as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def _transfer(url: str, path: Path) -> None:

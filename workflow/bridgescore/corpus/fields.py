@@ -1,21 +1,24 @@
-"""Find the text, id and group in a row, whatever file the row came from."""
+"""Find the text, id and other fields in a row, wherever the row came from."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import chain
 
-from bridgescore.corpus.entries import Entry
 from bridgescore.corpus.segmentation import normalise
-from bridgescore.corpus.source import ReadOptions, Text
+from bridgescore.corpus.source import Broken, ReadOptions, Row, Text
 from bridgescore.errors import InputError
 
-Row = tuple[str, object]  # (place, fields)
+Fields = Mapping[str, object]
 
 _PREFERRED = ("text", "sentences")
 _LIKELY = ("content", "body", "document", "article", "story", "full_text")
+_PATIENCE = 100  # rows that may all lack a field before the file, not the row, is at fault
 
 
 def folded(name: str) -> str:
     """A field's name without the case, blanks and separators that people vary."""
-    return "_".join(name.replace("-", " ").replace("_", " ").casefold().split())
+    return "_".join(str(name).replace("-", " ").replace("_", " ").casefold().split())
 
 
 def text_names(options: ReadOptions) -> tuple[str, ...]:
@@ -23,58 +26,116 @@ def text_names(options: ReadOptions) -> tuple[str, ...]:
     return (folded(options.text_field),) if options.text_field else _PREFERRED + _LIKELY
 
 
-def no_text_field(place: str, names: Iterable[str], options: ReadOptions) -> InputError:
+def no_text_field(place: str, names: Iterable[str], options: ReadOptions) -> str:
     wanted = f"no field '{options.text_field}'" if options.text_field else "no clear text field"
-    listed = ", ".join(repr(name[:40]) for name in names)
-    return InputError(f"{place}: {wanted} among {listed}. Name one with `text_field`.")
+    return _at(place, f"{wanted} among {_listed(names)}. Name one with `text_field`.")
 
 
-def texts(entry: Entry, rows: Iterable[Row], options: ReadOptions) -> Iterator[Text]:
-    for number, (place, row) in enumerate(rows, 1):
-        fallback = f"{entry.name}:{number}"
-        if row is None or isinstance(row, str):
-            yield Text(fallback, place, row or "")
-        elif isinstance(row, Mapping):
-            yield _text(place, row, fallback, options)
-        else:
-            raise InputError(f"{place}: expected an object with a text, found {str(row)[:40]}")
+def has_text(row: Fields, options: ReadOptions) -> bool:
+    return _text_field(row, options) is not None
 
 
-def _text(place: str, row: Mapping[str, object], fallback: str, options: ReadOptions) -> Text:
-    identifier = _label(place, row, options.id_field or "id", required=bool(options.id_field))
-    group = options.group_field and _label(place, row, options.group_field, required=True)
-    field = _text_field(place, row, options)
-    value = row[field]
-    if value is None or isinstance(value, str):
-        return Text(identifier or fallback, place, value or "", group)
-    if isinstance(value, list) and all(isinstance(item, str) for item in value):
-        joined = "\n\n".join(filter(None, map(normalise, value)))
-        return Text(identifier or fallback, place, joined, group, segmented=True)
-    raise InputError(
-        f"{place}: field '{field}' must be text or a list of sentences, not {str(value)[:40]}"
-    )
+def texts(name: str, rows: Iterable[Row], options: ReadOptions) -> Iterator[Text]:
+    """A text for each row of the file `name`. A broken row gives one with a `problem`."""
+    for number, (place, row) in enumerate(_checked(iter(rows), options), 1):
+        yield text(f"{name}:{number}", place, row, options)
 
 
-def _text_field(place: str, row: Mapping[str, object], options: ReadOptions) -> str:
+def text(position: object, place: str, row: object, options: ReadOptions) -> Text:
+    """`row` is a text, a list of sentences, or fields that hold one."""
+    found = Text(position, place, "", numbered=True)
+    if isinstance(row, Broken):
+        return replace(found, problem=_at(place, row.cause))
+    if not isinstance(row, Mapping):
+        return _filled(found, row, "expected a text, a list of sentences or an object with one")
+    identifier = _value(row, options.id_field or "id")
+    if identifier is not None:
+        found = replace(found, id=identifier, numbered=False)
+    group = _value(row, options.group_field) if options.group_field else None
+    field = _text_field(row, options)
+    found = replace(found, group=None if group is None else str(group), kept=_kept(row, options))
+    if field is None:
+        return replace(found, problem=no_text_field(place, row, options))
+    return _filled(found, row[field], f"field '{field}' must be text or a list of sentences")
+
+
+def _filled(found: Text, value: object, expectation: str) -> Text:
+    if hasattr(value, "tolist"):  # a cell of a pandas column of lists
+        value = value.tolist()
+    if _is_missing(value):
+        return found
+    if isinstance(value, str):
+        return replace(found, text=value)
+    if isinstance(value, list | tuple) and all(isinstance(item, str) for item in value):
+        return replace(found, text="\n".join(filter(None, map(normalise, value))), form="sentences")
+    return replace(found, problem=_at(found.place, f"{expectation}, not {str(value)[:40]}"))
+
+
+def _checked(rows: Iterator[Row], options: ReadOptions) -> Iterator[Row]:
+    """The rows, once the first few have shown the text field and each that the user named."""
+    named = [options.id_field, options.group_field, *options.keep]
+    unseen = [name for name in named if name and name != "*"]
+    held: list[Row] = []
+    text_seen = False
+    for place, row in rows:
+        held.append((place, row))
+        text_seen |= isinstance(row, str) or (isinstance(row, Mapping) and has_text(row, options))
+        if isinstance(row, Mapping):
+            unseen = [name for name in unseen if not _matching(row, [name])]
+        if (text_seen and not unseen) or len(held) == _PATIENCE:
+            break
+    for place, row in held:
+        if isinstance(row, Mapping) and not text_seen:
+            raise InputError(no_text_field(place, row, options))
+        if isinstance(row, Mapping) and unseen:
+            raise InputError(f"{place}: no field '{unseen[0]}' among {_listed(row)}")
+    return chain(held, rows)
+
+
+def _text_field(row: Fields, options: ReadOptions) -> str | None:
     if options.text_field:
         found = _matching(row, [options.text_field])
     else:
-        found = _matching(row, ["text"]) or _matching(row, ["sentences"]) or _matching(row, _LIKELY)
-    if len(found) != 1:
-        raise no_text_field(place, row, options)
-    return found[0]
+        plain, given = (_matching(row, [name]) for name in _PREFERRED)
+        # A table that mixes the two kinds of row has both columns.
+        if plain and given and _is_missing(row[plain[0]]):
+            plain = given if isinstance(row[given[0]], list) else plain
+        found = plain or given or _matching(row, _LIKELY)
+    return found[0] if len(found) == 1 else None
 
 
-def _label(place: str, row: Mapping[str, object], name: str, *, required: bool) -> str | None:
-    found = _matching(row, [name])
-    if not found and required:
-        raise InputError(f"{place}: no field '{name}' among {', '.join(map(repr, row))}")
-    value = row[found[0]] if found else None
-    return None if value is None else str(value).strip() or None
+def _kept(row: Fields, options: ReadOptions) -> Fields:
+    if "*" in options.keep:
+        return row
+    return {name: row[key] if (key := _key(row, name)) else None for name in options.keep}
 
 
-def _matching(row: Mapping[str, object], names: Iterable[str]) -> list[str]:
+def _value(row: Fields, name: str) -> object:
+    value = row[key] if (key := _key(row, name)) else None
+    value = value.strip() or None if isinstance(value, str) else value
+    return None if _is_missing(value) else value
+
+
+def _is_missing(value: object) -> bool:
+    """None, or what pandas puts in its place."""
+    not_a_number = isinstance(value, float) and math.isnan(value)
+    return value is None or not_a_number or type(value).__name__ == "NAType"
+
+
+def _key(row: Fields, name: str) -> str | None:
+    return next(iter(_matching(row, [name])), None)
+
+
+def _matching(row: Fields, names: Iterable[str]) -> list[str]:
     wanted = list(names)
     if len(wanted) == 1 and wanted[0] in row:
         return wanted
     return [key for key in row if folded(key) in map(folded, wanted)]
+
+
+def _listed(names: Iterable[str]) -> str:
+    return ", ".join(repr(str(name)[:40]) for name in names) or "none"
+
+
+def _at(place: str, cause: str) -> str:
+    return f"{place}: {cause}" if place else cause

@@ -44,6 +44,11 @@ def normalise(sentence: str) -> str:
     return " ".join(_BLANK.sub(" ", sentence).split())
 
 
+def letters(sentence: str) -> str:
+    """A sentence without the case, blanks and punctuation in which two copies may differ."""
+    return "".join(filter(str.isalnum, sentence.casefold()))
+
+
 def encodable(text: str) -> str:
     """Text of the same length without lone surrogates, which UTF-8 cannot hold."""
     return _SURROGATE.sub("\ufffd", text)

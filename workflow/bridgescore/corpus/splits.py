@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from bridgescore.bridge.likelihood import MIN_SENTENCES
+from bridgescore.corpus.segmentation import letters
 from bridgescore.files import fingerprint
 
 # Of two overlapping documents, the one in the earlier split here is kept.
@@ -95,8 +96,7 @@ def _overlapping(
 
 
 def _folded(document: Document) -> list[str]:
-    """Sentences without the case, blanks and punctuation in which two copies may differ."""
-    return ["".join(filter(str.isalnum, sentence.casefold())) for sentence in document.sentences]
+    return list(map(letters, document.sentences))
 
 
 def _name(document: Document) -> str:

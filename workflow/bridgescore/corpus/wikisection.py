@@ -1,14 +1,15 @@
 """WikiSection (Arnold et al. 2019): its own JSON, or one article a line."""
 
+import io
 import logging
 import re
 from collections.abc import Iterator
 from typing import Any
 
-from bridgescore.corpus import json_rows
-from bridgescore.corpus.decoding import decode, numbered_lines
+from bridgescore.corpus import fields, json_rows
+from bridgescore.corpus.decoding import encoding_of, filled_lines, pieces
 from bridgescore.corpus.entries import Entry
-from bridgescore.corpus.source import ReadOptions, Text
+from bridgescore.corpus.source import Broken, ReadOptions, Row, Text
 from bridgescore.errors import InputError
 
 # A marker would tell the encoder where in the article a sentence stands.
@@ -17,22 +18,27 @@ _MARKER = re.compile(r"\[\s+[A-Z]{3,}(?:\s+[A-Z]+)*\s+\]\s?")
 log = logging.getLogger(__name__)
 
 
-def read(entry: Entry, options: ReadOptions) -> Iterator[Text]:
-    content = decode(entry, options.encoding)
-    if entry.suffix in (".json", ".jsonl") or re.match(r"\s*\[?\s*\{", content):
-        yield from _records(content, entry.label, options.sections)
-        return
+def read(entry: Entry, stream: io.BufferedReader, options: ReadOptions) -> Iterator[Text]:
+    start = stream.peek(4096)
+    is_json = re.match(r"\ufeff?\s*\[?\s*\{", start.decode(encoding_of(start), "ignore"))
+    parts = pieces(stream, entry.label, options.encoding)
+    if entry.suffix in (".json", ".jsonl") or is_json:
+        rows = json_rows.rows(parts, entry.label, options)
+        return _records(rows, entry.label, options.sections)
     if options.sections:
         raise InputError(f"{entry.label}: `sections` needs the JSON form, which has the headings")
-    for number, (line, article) in enumerate(numbered_lines(content), 1):
-        yield Text(
-            f"{entry.name}:{number}", f"{entry.label}, line {line}", _MARKER.sub("", article)
-        )
+    articles = (
+        (place, _MARKER.sub("", line) if isinstance(line, str) else line)
+        for place, line in filled_lines(parts, entry.label, options)
+    )
+    return fields.texts(entry.name, articles, options)
 
 
-def _records(content: str, label: str, sections: list[str] | None) -> Iterator[Text]:
+def _records(rows: Iterator[Row], label: str, sections: list[str] | None) -> Iterator[Text]:
     lacking = 0
-    for place, record in json_rows.rows(content, label):
+    for place, record in rows:
+        if isinstance(record, Broken):
+            raise InputError(f"{place}: {record.cause}")
         try:
             article = _article(record, place, sections)
         except (KeyError, TypeError, AttributeError) as error:
@@ -56,5 +62,5 @@ def _article(record: Any, place: str, sections: list[str] | None) -> Text | None
         if not spans.keys() >= set(sections):
             return None
         parts = [body[begin : begin + length] for begin, length in map(spans.__getitem__, sections)]
-    paragraphs = [line for part in (abstract, *parts) for _, line in numbered_lines(part)]
+    paragraphs = filter(str.strip, re.split(r"[\r\n]", "\n".join([abstract, *parts])))
     return Text(str(record["id"]), place, "\n\n".join(paragraphs))

@@ -13,4 +13,4 @@ TRAJECTORY_SCORES: dict[str, Callable[[Array, Array, float], Array]] = {
 }
 
 # For every other score, lower is more coherent. Never flipped to suit a result.
-HIGHER_IS_BETTER = {"loglik", "cosine"}
+HIGHER_IS_BETTER = {"loglik", "cosine", "coherence"}

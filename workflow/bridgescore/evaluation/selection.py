@@ -1,23 +1,24 @@
-"""Choose an encoder's settings and epoch by shuffle accuracy on validation documents."""
+"""Choose an encoder's settings and epoch by its accuracy on validation documents."""
 
 import logging
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 from typing import Any
 
 import numpy as np
 
-from bridgescore.bridge.covariance import fit_covariance
-from bridgescore.bridge.encoder import Checkpoint, Domains, Encoder
-from bridgescore.bridge.likelihood import Array, spm
+from bridgescore.bridge.encoder import Checkpoint, Encoder
+from bridgescore.bridge.likelihood import Array, spm, step_shares
 from bridgescore.errors import InputError
-from bridgescore.evaluation.accuracy import tasks
-from bridgescore.evaluation.shuffles import PAPER_SHUFFLES, draw_all
+from bridgescore.evaluation import insertion
+from bridgescore.evaluation.accuracy import Task, tasks
+from bridgescore.evaluation.shuffles import PAPER_SHUFFLES, Orders, draw_all
 
 Settings = dict[str, Any]
 
-_COPIES = 20
+COPIES = 20
 
 log = logging.getLogger(__name__)
 
@@ -28,40 +29,50 @@ def grid(settings: Mapping[str, Any]) -> list[Settings]:
     return [dict(zip(settings, values, strict=True)) for values in product(*options)]
 
 
-class Validation:
-    """The paper's eleven tasks on held-out documents.
+class HeldOut:
+    """Documents with perturbations of their own, so that a test's can change with no retraining."""
 
-    The shuffles are its own, so that those of the test can change without any retraining.
-    """
+    def __init__(
+        self, documents: Sequence[Array], wanted: Sequence[str], *purpose: str | int
+    ) -> None:
+        self.documents, self._wanted = documents, wanted
+        shuffles = [s for s in PAPER_SHUFFLES if {s, s.replace("block", "mixed")} & set(wanted)]
+        lengths = [len(document) for document in documents]
+        names, self._orders = zip(
+            *(draw_all(n, shuffles, COPIES, *purpose, index) for index, n in enumerate(lengths)),
+            strict=True,
+        )
+        self._names = np.concatenate(names)
+        self._owner = np.repeat(np.arange(len(documents)), [len(own) for own in self._orders])
+        inserting = insertion.INSERTION in wanted and len(documents) > 1
+        self._insertions = insertion.draw(lengths, COPIES, *purpose) if inserting else None
 
-    def __init__(self, training: Domains, held_out: Domains, seed: int, shrinkage: float) -> None:
-        self._training, self._held_out, self._shrinkage = training, held_out, shrinkage
-        self._copies = {
-            name: [
-                draw_all(len(document), PAPER_SHUFFLES, _COPIES, "validation", seed, index)
-                for index, document in enumerate(documents)
-            ]
-            for name, documents in held_out.items()
-        }
+    def shuffle_tasks(self, score: Callable[[Array, Orders], Array]) -> dict[str, Task]:
+        """`score` takes a document's embeddings and its orders; lower is better."""
+        scores = np.concatenate(list(map(score, self.documents, self._orders)))
+        found = tasks(scores, self._names, self._owner)
+        return {name: task for name, task in found.items() if name in self._wanted}
 
-    def __call__(self, encoder: Encoder) -> dict[str, float]:
-        """SPM's accuracy on each task, averaged over the domains."""
-        found: dict[str, list[float]] = {}
-        for name, documents in self._held_out.items():
-            paths = map(encoder, self._training[name])
-            covariance = fit_covariance(paths, shrinkage=self._shrinkage)
-            for task, value in self._accuracies(name, list(map(encoder, documents)), covariance):
-                found.setdefault(task, []).append(value)
-        return {task: float(np.mean(values)) for task, values in found.items()}
+    def accuracies(self, encoder: Encoder, covariance: Array) -> dict[str, float]:
+        """SPM's accuracy in percent, on each wanted task that these documents allow."""
+        found = self.shuffle_tasks(lambda own, orders: spm(encoder(own)[orders], covariance))
+        everyone = np.ones(len(self.documents))
+        result = {name: float(task.accuracy(everyone)) for name, task in found.items()}
+        if self._insertions is not None:
+            paths = list(map(encoder, self.documents))
+            shares = partial(step_shares, covariance=covariance)
+            worst = insertion.worst_steps(paths, self._insertions, shares)
+            located = insertion.touches(worst, self._insertions[..., 0])
+            result[insertion.INSERTION] = 100 * float(located.mean())
+        return result
 
-    def _accuracies(
-        self, name: str, paths: Sequence[Array], covariance: Array
-    ) -> Iterator[tuple[str, float]]:
-        names, orders = zip(*self._copies[name], strict=True)
-        scores = [spm(path[order], covariance) for path, order in zip(paths, orders, strict=True)]
-        owner = np.repeat(np.arange(len(paths)), [len(order) for order in orders])
-        for task, found in tasks(np.concatenate(scores), np.concatenate(names), owner).items():
-            yield task, float(found.accuracy(np.ones(len(paths))))
+
+def mean_by_task(accuracies: Sequence[Mapping[str, float]]) -> dict[str, float]:
+    """Over the corpora that have each task."""
+    names = dict.fromkeys(task for own in accuracies for task in own)
+    if not names:
+        raise InputError("the validation documents are too short or too few for every task")
+    return {n: float(np.mean([own[n] for own in accuracies if n in own])) for n in names}
 
 
 @dataclass(frozen=True)
@@ -79,12 +90,12 @@ class Trial:
 def trials(
     fit: Callable[[Settings], Iterator[Checkpoint]],
     candidates: Sequence[Settings],
-    validation: Validation,
+    validate: Callable[[Encoder], dict[str, float]],
 ) -> Iterator[Trial]:
     """Every epoch of every candidate. One that diverges or collapses ends there."""
     for settings in candidates:
         try:
             for checkpoint in fit(settings):
-                yield Trial(settings, checkpoint, validation(checkpoint.encoder))
+                yield Trial(settings, checkpoint, validate(checkpoint.encoder))
         except InputError as error:
             log.warning("gave up on %s: %s", settings, error)

@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
 import pandas as pd
 
-from bridgescore.report.tables import Grid
+from bridgescore.files import write_text
+from bridgescore.report.spreadsheet import inert
+from bridgescore.report.tables import Grid, grids
 
 _LATEX = {character: "\\" + character for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
@@ -25,9 +28,9 @@ def _latex_text(text: str) -> str:
     return "".join(_LATEX.get(character, character) for character in " ".join(text.split()))
 
 
-def markdown(title: str, caption: str, grids: Sequence[Grid]) -> str:
+def markdown(title: str, caption: str, tables: Sequence[Grid]) -> str:
     lines = [f"# {title}", "", _markdown_text(caption)]
-    for grid in grids:
+    for grid in tables:
         rows = [
             [_markdown_text(grid.corpus), *grid.columns],
             ["---", *["---:"] * len(grid.columns)],
@@ -38,9 +41,9 @@ def markdown(title: str, caption: str, grids: Sequence[Grid]) -> str:
     return "\n".join(lines) + "\n"
 
 
-def latex(title: str, caption: str, grids: Sequence[Grid]) -> str:
+def latex(title: str, caption: str, tables: Sequence[Grid]) -> str:
     lines = [r"% Needs \usepackage{booktabs}."]
-    for grid in grids:
+    for grid in tables:
         lines += [
             r"\begin{table*}",
             r"\centering\scriptsize\setlength{\tabcolsep}{3pt}",
@@ -59,10 +62,14 @@ def latex(title: str, caption: str, grids: Sequence[Grid]) -> str:
 
 
 def csv(frame: pd.DataFrame) -> str:
-    """A cell that a spreadsheet would run as a formula gets a leading apostrophe."""
-    inert = frame.copy()
+    safe = frame.copy()
     for column in frame.select_dtypes(exclude=["number", "bool"]):
-        inert[column] = frame[column].map(
-            lambda cell: f"'{cell}" if re.match(r"\s*[=+@-]|[\t\r]", str(cell)) else cell
-        )
-    return inert.to_csv(index=False, float_format="%.2f", lineterminator="\n")
+        safe[column] = frame[column].map(inert)
+    return safe.to_csv(index=False, float_format="%.2f", lineterminator="\n")
+
+
+def write_all(stem: Path, title: str, caption: str, long: pd.DataFrame) -> None:
+    """A table in long form, as .csv, .md and .tex."""
+    write_text(stem.with_suffix(".csv"), csv(long))
+    write_text(stem.with_suffix(".md"), markdown(title, caption, grids(long)))
+    write_text(stem.with_suffix(".tex"), latex(title, caption, grids(long)))

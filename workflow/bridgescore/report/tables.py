@@ -47,16 +47,19 @@ def grids(long: pd.DataFrame) -> list[Grid]:
     result = []
     for corpus in long.corpus.unique():
         own = long[long.corpus == corpus]
-        tasks = list(own.task.unique())
         rows: dict[str, dict[str, Cell]] = {}
         counts: dict[str, Cell] = {}
         for row in own.to_dict("records"):
-            label = row["method"] + row["metric"].removeprefix("accuracy").replace("_", " ")
+            # A seed gets a row of its own, and any other metric a column.
+            metric, _, seed = row["metric"].partition("_seed_")
+            label = f"{row['method']} seed {seed}" if seed else row["method"]
+            column = row["task"] if metric == "accuracy" else f"{row['task']} {metric}"
             cell = f"{row['value']:.2f}", f"[{row['low']:.1f}, {row['high']:.1f}]"
-            rows.setdefault(label, {})[row["task"]] = cell
+            rows.setdefault(label, {})[column] = cell
             if pd.notna(row["paper"]) and row["metric"] == "accuracy":
-                rows.setdefault(f"{label}, paper", {})[row["task"]] = f"{row['paper']:.2f}", ""
-            counts[row["task"]] = str(row["n"]), ""
+                rows.setdefault(f"{label}, paper", {})[column] = f"{row['paper']:.2f}", ""
+            counts[column] = str(row["n"]), ""
+        tasks = list(counts)
         rows["documents"] = counts
         cells = {label: [row.get(task, ("", "")) for task in tasks] for label, row in rows.items()}
         result.append(Grid(corpus, [task.replace("_", " ") for task in tasks], cells))

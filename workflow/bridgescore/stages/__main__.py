@@ -5,13 +5,13 @@ import importlib
 import inspect
 import json
 import logging
-import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import get_args, get_origin
 
 from bridgescore.errors import InputError
+from bridgescore.threads import limit_threads
 
 log = logging.getLogger("bridgescore")
 
@@ -29,15 +29,6 @@ def _parser(name: str, run: Callable[..., None]) -> argparse.ArgumentParser:
     return parser
 
 
-def _limit_threads() -> None:
-    """`--cores` may promise more than the machine has, and spinning threads then crawl."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    asked = os.environ.get("OMP_NUM_THREADS", "")
-    threads = min(int(asked), cores or 1) if asked.isdigit() else cores or 1
-    for library in ("OMP", "MKL", "OPENBLAS", "RAYON"):
-        os.environ[f"{library}_NUM_THREADS"] = str(threads)
-
-
 def _start_log(path: Path) -> None:
     """Everything goes to the log; warnings and errors go to the terminal as well."""
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -51,7 +42,7 @@ def _start_log(path: Path) -> None:
 
 
 def main(name: str, *flags: str) -> int:
-    _limit_threads()  # before the stage imports numpy or torch
+    limit_threads()  # before the stage imports numpy or torch
     run = importlib.import_module(f"bridgescore.stages.{name}").run
     arguments = vars(_parser(name, run).parse_args(flags))
     _start_log(arguments.pop("log"))

@@ -4,10 +4,12 @@ from pathlib import Path
 from typing import Any
 
 from bridgescore import artifacts
-from bridgescore.backbone.hub import fetch
+from bridgescore.backbone import hub
 
 
 def run(*, settings: dict[str, Any], out: Path) -> None:
-    record = artifacts.provenance("backbone", **settings)
-    revision = fetch(settings["model"], settings.get("revision"))
-    artifacts.write_json(out, record | {"model": settings["model"], "revision": revision})
+    model = settings["model"]
+    revision = hub.fetch(model, settings.get("revision"))
+    weights = hub.weights_sha256(hub.locate(model, revision))
+    found = {"model": model, "revision": revision, "weights_sha256": weights}
+    artifacts.write_json(out, artifacts.provenance("backbone", **settings) | found)

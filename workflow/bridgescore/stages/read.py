@@ -15,12 +15,12 @@ from bridgescore.corpus import readers
 from bridgescore.corpus.download import verify
 from bridgescore.corpus.segmentation import encodable
 from bridgescore.corpus.source import ReadOptions, Text
+from bridgescore.errors import InputError
 
 log = logging.getLogger(__name__)
 
 SCHEMA = pa.schema(
-    [(name, pa.string()) for name in ("id", "group", "split", "place", "text")]
-    + [("segmented", pa.bool_())]
+    [(name, pa.string()) for name in ("id", "group", "split", "place", "text", "form")]
 )
 
 
@@ -33,7 +33,9 @@ def run(*, settings: dict[str, Any], out: Path) -> None:
             path = readers.package_folder(source["package"]) / path
         paths.append(path)
         for text in _texts(path, source):
-            identifier = name = encodable(text.id)
+            if text.problem:
+                raise InputError(text.problem)
+            identifier = name = encodable(str(text.id))
             while uses[identifier]:
                 uses[name] += 1
                 identifier = f"{name}~{uses[name]}"
@@ -47,7 +49,7 @@ def run(*, settings: dict[str, Any], out: Path) -> None:
                     "split": source.get("split"),
                     "place": encodable(text.place),
                     "text": encodable(text.text),
-                    "segmented": text.segmented,
+                    "form": text.form,
                 }
             )
     log.info("%d texts", len(rows))

@@ -8,7 +8,8 @@ import pyarrow as pa
 
 from bridgescore import artifacts
 from bridgescore.corpus.passages import passages
-from bridgescore.corpus.segmentation import SEGMENTER, given_spans, normalise, segment
+from bridgescore.corpus.segmentation import SEGMENTER
+from bridgescore.corpus.sentences import sentences
 
 log = logging.getLogger(__name__)
 
@@ -22,21 +23,20 @@ SCHEMA = pa.schema(
 def run(*, corpus: str, texts: Path, settings: dict[str, Any], out: Path) -> None:
     rows = []
     for row in artifacts.read_table(texts, "texts").to_pylist():
-        text, name = row["text"], row["id"]
-        spans = given_spans(text) if row["segmented"] else segment(text, settings["language"])
-        parts = {name: spans}
+        name, found = row["id"], sentences(row["text"], row["form"], settings["language"])
+        parts = {name: found}
         if settings.get("passages"):
-            runs = passages(name, len(spans), **settings["passages"])
-            parts = {f"{name}#{n}": spans[r.start : r.stop] for n, r in enumerate(runs, 1)}
+            runs = passages(name, len(found), **settings["passages"])
+            parts = {f"{name}#{n}": found[r.start : r.stop] for n, r in enumerate(runs, 1)}
         for document, part in parts.items():
             rows.append(
                 {key: row[key] for key in ("group", "split", "place")}
                 | {
                     "document": document,
                     "text_id": name,
-                    "starts": [start for start, _ in part],
-                    "ends": [end for _, end in part],
-                    "sentences": [normalise(text[start:end]) for start, end in part],
+                    "starts": [sentence.start for sentence in part],
+                    "ends": [sentence.end for sentence in part],
+                    "sentences": [sentence.text for sentence in part],
                 }
             )
     log.info("%d documents, %d sentences", len(rows), sum(len(row["starts"]) for row in rows))

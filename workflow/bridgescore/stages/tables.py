@@ -6,10 +6,9 @@ from typing import Any
 import pandas as pd
 
 from bridgescore import artifacts
-from bridgescore.files import write_text
 from bridgescore.report import markup
 from bridgescore.report.catalogue import TABLES
-from bridgescore.report.tables import grids, long_form
+from bridgescore.report.tables import long_form
 
 
 def run(*, metrics: list[Path], settings: dict[str, Any], out: Path) -> None:
@@ -22,6 +21,4 @@ def run(*, metrics: list[Path], settings: dict[str, Any], out: Path) -> None:
             f"Accuracy in %{mean}, with a 95% interval from resampling test documents. "
             + settings["note"]
         )
-        write_text(out / f"{name}.csv", markup.csv(long))
-        write_text(out / f"{name}.md", markup.markdown(table.title, caption, grids(long)))
-        write_text(out / f"{name}.tex", markup.latex(table.title, caption, grids(long)))
+        markup.write_all(out / name, table.title, caption, long)

@@ -1,0 +1,81 @@
+"""`bridgescore explain`."""
+
+import shutil
+import textwrap
+from argparse import Namespace
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, replace
+
+from bridgescore.cli import inputs, rows
+from bridgescore.cli.console import printable, shows_progress, with_flags
+from bridgescore.cli.outputs import Output, json_line, rounded
+from bridgescore.report import page
+from bridgescore.scoring.results import Explanation
+
+_TOP = 5
+_QUOTED = 400  # characters of a sentence
+
+
+def run(arguments: Namespace) -> int:
+    texts = inputs.Inputs(arguments.files, arguments, whole_names=True)
+    output = Output(arguments, arguments.files)
+    engine = inputs.engine(arguments)
+    found = map(
+        _for_command, map(engine.explain, engine.documents(texts, progress=shows_progress()))
+    )
+    if output.format == "jsonl":
+        output.write(_json(explanation, arguments.top) for explanation in found)
+    else:
+        render = page.render if output.format == "html" else _text
+        output.write(render(found, arguments.top or _TOP))
+    return int(texts.failed)
+
+
+def _for_command(explanation: Explanation) -> Explanation:
+    reason = explanation.score.reason
+    return replace(
+        explanation, score=replace(explanation.score, reason=reason and with_flags(reason))
+    )
+
+
+def _json(explanation: Explanation, top: int | None) -> str:
+    transitions = [
+        asdict(step) | {"surprise": rounded(step.surprise), "share": rounded(step.share)}
+        for step in explanation.transitions[:top]
+    ]
+    return json_line(rows.row(explanation.score, {}, signature=True) | {"transitions": transitions})
+
+
+def _text(explanations: Iterable[Explanation], top: int) -> Iterator[str]:
+    signature = None
+    for explanation in explanations:
+        yield "\n".join(_lines(explanation, top)) + "\n\n"
+        signature = explanation.score.signature
+    if signature:
+        yield f"signature: {signature}\n"
+
+
+def _lines(explanation: Explanation, top: int) -> Iterator[str]:
+    score, name = explanation.score, printable(explanation.score.id)
+    if score.reason:
+        yield f"{name}: no score: {printable(score.reason)}"
+        return
+    yield (
+        f"{name}: coherence {score.coherence:.3f}, spm {score.spm:.3f}, {score.sentences} sentences"
+    )
+    yield from (f"warning: {warning}" for warning in score.warnings)
+    for rank, step in enumerate(explanation.transitions[:top], 1):
+        yield (
+            f"\n{rank}. line {step.line}, characters {step.start}-{step.end}: "
+            f"surprise {step.surprise:.2f}, {step.share:.1%} of the score"
+        )
+        yield _quoted("   from: ", step.previous)
+        yield _quoted("     to: ", step.sentence)
+
+
+def _quoted(label: str, sentence: str) -> str:
+    shown = sentence if len(sentence) <= _QUOTED else sentence[:_QUOTED] + "..."
+    width = min(max(shutil.get_terminal_size((100, 0)).columns, 40), 100)
+    return textwrap.fill(
+        printable(shown), width, initial_indent=label, subsequent_indent=" " * len(label)
+    )

@@ -1,0 +1,88 @@
+"""What a subcommand's flags name: its texts and its model."""
+
+import select
+import sys
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from bridgescore.cli.console import log
+from bridgescore.corpus import readers
+from bridgescore.corpus.entries import STDIN, require
+from bridgescore.corpus.source import ReadOptions, Text
+from bridgescore.errors import InputError
+from bridgescore.scoring import model
+from bridgescore.scoring.documents import MAX_CHARACTERS
+from bridgescore.scoring.engine import Engine
+
+
+class Inputs:
+    """The texts of several paths. A file at fault is reported, and the others are still read."""
+
+    def __init__(self, paths: Sequence[Path], arguments: Namespace, **options: Any) -> None:
+        for path in paths:
+            require(path)
+        if list(paths).count(STDIN) > 1:
+            raise InputError("standard input (-) can be read only once")
+        self._paths, self._markdown = paths, arguments.markdown
+        self._options = ReadOptions(
+            arguments.input_format,
+            encoding=arguments.encoding,
+            text_field=arguments.text_field,
+            id_field=arguments.id_field,
+            max_characters=MAX_CHARACTERS,
+            **options,
+        )
+        self.failed = False
+
+    def whole(self) -> Iterator[Text]:
+        """For a result that rests on all of the input: a file at fault ends it."""
+        for path in self._paths:
+            yield from map(self._formed, readers.read(path, self._options))
+
+    def __iter__(self) -> Iterator[Text | None]:
+        found, empty = False, []
+        for path in self._paths:
+            before, count = self.failed, 0
+            for text in self._texts(path):
+                found, count = True, count + 1
+                yield self._formed(text)
+                if path == STDIN and _is_idle():
+                    yield None
+            if not count and before == self.failed:
+                empty.append("standard input" if path == STDIN else path)
+        if not found and not self.failed:
+            raise readers.no_texts(", ".join(map(str, empty)))
+        for name in empty:
+            log.warning("%s: no texts found", name)
+
+    def _texts(self, path: Path) -> Iterator[Text]:
+        try:
+            for texts in readers.files(path, self._options):
+                try:
+                    yield from texts
+                except InputError as error:
+                    self._fail(error)
+        except InputError as error:
+            self._fail(error)
+
+    def _fail(self, error: InputError) -> None:
+        log.error("%s", error)
+        self.failed = True
+
+    def _formed(self, text: Text) -> Text:
+        return text.as_markdown() if self._markdown else text
+
+
+def _is_idle() -> bool:
+    """Whether the program that writes to standard input has nothing more for now."""
+    try:
+        return not select.select([sys.stdin], [], [], 0)[0]
+    except (OSError, ValueError):  # Windows can ask this only of a socket
+        return False
+
+
+def engine(arguments: Namespace) -> Engine:
+    loaded = model.load(arguments.model or model.SHIPPED)
+    return Engine(loaded, backbone=arguments.backbone, device=arguments.device)

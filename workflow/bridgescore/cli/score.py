@@ -1,0 +1,32 @@
+"""`bridgescore score`."""
+
+from argparse import Namespace
+from collections.abc import Iterator
+
+from bridgescore.cli import inputs, rows
+from bridgescore.cli.console import log, shows_progress
+from bridgescore.cli.outputs import Output
+
+
+def run(arguments: Namespace) -> int:
+    texts = inputs.Inputs(arguments.files, arguments, keep=arguments.keep, whole_names=True)
+    output = Output(arguments, arguments.files)
+    engine = inputs.engine(arguments)
+    named = dict.fromkeys(name for name in arguments.keep if name not in ("*", "id"))
+
+    def scored() -> Iterator[rows.Row]:
+        total, count, unscored = 0.0, 0, 0
+        for document in engine.documents(texts, progress=shows_progress()):
+            score = engine.score(document)
+            yield rows.row(score, {**named, **document.source.kept}, signature=arguments.signature)
+            if score.coherence is None:
+                unscored += 1
+            else:
+                total, count = total + score.coherence, count + 1
+        if count + unscored:
+            mean = f", with mean coherence {total / count:.3f}" if count else ""
+            log.info("%s scored%s; %s without a score", f"{count:,}", mean, f"{unscored:,}")
+            log.info("signature: %s", engine.model.signature)
+
+    output.write(rows.WRITERS[output.format](scored()))
+    return int(texts.failed)

@@ -1,0 +1,180 @@
+"""The Python interface."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Literal
+
+from bridgescore.corpus import fields, readers
+from bridgescore.corpus.source import ReadOptions, Text
+from bridgescore.errors import InputError
+from bridgescore.scoring import comparison, fitting, model
+from bridgescore.scoring.documents import MAX_CHARACTERS
+from bridgescore.scoring.engine import Engine
+from bridgescore.scoring.results import Accuracy, Comparison, Explanation, Score
+
+Input = str | Sequence[str] | Mapping[str, Any] | Text | None
+Device = Literal["auto", "cpu", "cuda"]
+PathLike = str | os.PathLike[str]
+
+
+class Scorer:
+    """Scores the coherence of documents. Make one with `Scorer.load` or `Scorer.fit`.
+
+    A document is a string, a list of sentences, a mapping with `text` or `sentences` and perhaps
+    an `id`, or an item from `bridgescore.read`. One that cannot be scored gets a `reason`, and
+    raises nothing. With `markdown=True`, headings, code, tables and link targets in a string are
+    not sentences. With `progress=True`, a counter shows on standard error.
+
+    A file, model or setting at fault raises `InputError`.
+    """
+
+    def __init__(self, _engine: Engine) -> None:
+        self._engine = _engine
+
+    @classmethod
+    def load(
+        cls,
+        path: PathLike | None = None,
+        *,
+        backbone: PathLike | None = None,
+        device: Device = "auto",
+    ) -> "Scorer":
+        """The shipped English model, or a folder from `save`, `bridgescore fit` or the pipeline.
+
+        The model's backbone is downloaded on first use. Where the hub is out of reach, give a
+        folder with a copy of it as `backbone`.
+        """
+        loaded = model.load(model.SHIPPED if path is None else Path(path).expanduser())
+        copy = None if backbone is None else Path(backbone).expanduser()
+        return cls(Engine(loaded, backbone=copy, device=_device(device)))
+
+    @classmethod
+    def fit(
+        cls,
+        texts: Iterable[Input],
+        *,
+        groups: Iterable[object] | None = None,
+        backbone: PathLike | None = None,
+        revision: str | None = None,
+        pooling: Literal["mean", "eot"] = "mean",
+        language: str | None = None,
+        markdown: bool = False,
+        device: Device = "auto",
+        progress: bool = False,
+    ) -> "Scorer":
+        """A model for the domain of a few hundred well-written documents, read once.
+
+        `groups` has a value for each document, such as its author or prompt; documents with
+        equal values are fitted on or held out together. `backbone` is a Hugging Face name or a
+        folder, and by default a small model for the `language`, which by default is detected.
+        See `accuracy` before trusting the result.
+        """
+        documents = _texts(texts, markdown)
+        if groups is not None:
+            documents = (replace(d, group=str(g)) for d, g in zip(documents, groups, strict=True))
+        fitted = fitting.fit(
+            documents,
+            backbone=None if backbone is None else os.fspath(backbone),
+            revision=revision,
+            pooling=pooling,
+            language=language,
+            device=_device(device),
+            progress=progress,
+        )
+        return cls(Engine(fitted, device=device))
+
+    def save(self, path: PathLike) -> None:
+        """Write the model, less its backbone, to a folder, in place of any that it holds."""
+        self._engine.model.save(Path(path).expanduser())
+
+    @property
+    def signature(self) -> str:
+        """The version, model hash, backbone revision, pooling and segmenter, to cite."""
+        return self._engine.model.signature
+
+    @property
+    def accuracy(self) -> list[Accuracy]:
+        """What `fit` measured on held-out documents. A pipeline's model has tables instead."""
+        return list(self._engine.model.accuracy)
+
+    def score(
+        self, texts: Iterable[Input], *, markdown: bool = False, progress: bool = False
+    ) -> list[Score]:
+        """A result for each document, in order. A lone string is one document."""
+        return list(self.stream(texts, markdown=markdown, progress=progress))
+
+    def stream(
+        self, texts: Iterable[Input], *, markdown: bool = False, progress: bool = False
+    ) -> Iterator[Score]:
+        """As `score`, but a batch at a time, in flat memory."""
+        documents = self._engine.documents(_texts(texts, markdown), progress=progress)
+        return map(self._engine.score, documents)
+
+    def explain(self, text: Input, *, markdown: bool = False) -> Explanation:
+        """One document's score, and the part that each transition has in it."""
+        (document,) = self._engine.documents(_texts([text], markdown))
+        return self._engine.explain(document)
+
+    def compare(
+        self,
+        a: Iterable[Input],
+        b: Iterable[Input],
+        *,
+        pair_by: Literal["auto", "id", "position"] = "auto",
+        markdown: bool = False,
+        progress: bool = False,
+    ) -> Comparison:
+        """Two systems' means, with a paired test. `auto` pairs by id if both sides have ids."""
+        sides = [list(_texts(side, markdown)) for side in (a, b)]
+        return comparison.compare_texts(self._engine, sides, "AB", pair_by, progress=progress)
+
+    def __repr__(self) -> str:
+        return f"<Scorer {self.signature}>"
+
+
+def read(
+    path: PathLike,
+    *,
+    format: Literal["auto", "text", "markdown", "lines", "json", "csv", "parquet"] = "auto",
+    text_field: str | None = None,
+    id_field: str | None = None,
+    encoding: str | None = None,
+) -> Iterator[Text]:
+    """Stream the documents of a file, folder or archive as the command reads them.
+
+    Each has an `id` and a `text`, and can be given to a `Scorer`.
+    """
+    if format not in ("auto", *readers.READERS):
+        raise InputError(f"`format` is {format!r}, and must be one of {', '.join(readers.READERS)}")
+    options = ReadOptions(
+        format,
+        text_field=text_field,
+        id_field=id_field,
+        encoding=encoding,
+        max_characters=MAX_CHARACTERS,
+    )
+    return readers.read(Path(path).expanduser(), options)
+
+
+def _texts(items: Iterable[Input], markdown: bool) -> Iterator[Text]:
+    # Iterating over any of these would score characters or column names.
+    if isinstance(items, str | Text):
+        items = [items]
+    elif isinstance(items, Mapping | bytes | os.PathLike) or hasattr(items, "columns"):
+        raise TypeError(
+            f"expected documents, not a {type(items).__name__}: give a list or a table's column, "
+            "or bridgescore.read(path) for a file"
+        )
+    texts = (
+        item if isinstance(item, Text) else fields.text(index, "", item, ReadOptions())
+        for index, item in enumerate(items)
+    )
+    return (text.as_markdown() if markdown else text for text in texts)
+
+
+def _device(name: str) -> str:
+    if name not in ("auto", "cpu", "cuda"):
+        raise InputError(f"`device` is {name!r}, and must be 'auto', 'cpu' or 'cuda'")
+    return name

@@ -1,0 +1,98 @@
+"""Score and explain texts with a model. The command and the `Scorer` both come through here."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from bridgescore.backbone import hub
+from bridgescore.backbone.spec import BackboneSpec
+from bridgescore.bridge.likelihood import spm, step_shares, whiten
+from bridgescore.corpus.segmentation import letters
+from bridgescore.errors import InputError
+from bridgescore.scoring import language
+from bridgescore.scoring.coherence import coherence
+from bridgescore.scoring.documents import Document, Embedding, Texts
+from bridgescore.scoring.model import Model
+from bridgescore.scoring.results import Explanation, Score, Transition
+
+
+class Engine:
+    def __init__(self, model: Model, *, backbone: Path | None = None, device: str = "auto") -> None:
+        """`backbone` is a folder with a copy of the model's backbone."""
+        self.model = model
+        self._embed = Embedding(_verified(model, backbone), model.pooling, model.language, device)
+
+    def documents(self, texts: Texts, *, progress: bool = False) -> Iterator[Document]:
+        return self._embed(texts, progress=progress)
+
+    def score(self, document: Document) -> Score:
+        model, count = self.model, len(document.sentences)
+        if document.reason:
+            return Score(
+                document.source.id, count, None, None, document.reason, [], model.signature
+            )
+        path = model.encoder(document.embeddings)
+        sentences = [sentence.text for sentence in document.sentences]
+        value, warnings = coherence(
+            path, list(map(letters, sentences)), model.covariance, model.calibration
+        )
+        warnings += language.mismatch(sentences, model.language)
+        if document.truncated:
+            warnings.append(
+                f"truncated: {document.truncated} of {count} sentences were too long for the "
+                f"backbone, and were cut to at most {model.backbone.max_tokens} tokens"
+            )
+        raw = float(spm(path, model.covariance))
+        return Score(document.source.id, count, raw, value, None, warnings, model.signature)
+
+    def explain(self, document: Document) -> Explanation:
+        score, covariance = self.score(document), self.model.covariance
+        if document.reason:
+            return Explanation(score, [], document.source.text, np.empty((0, len(covariance))))
+        path, found = self.model.encoder(document.embeddings), document.sentences
+        parts = step_shares(path, covariance)
+        # Steps that are all of length 0 share alike.
+        shares = parts / parts.sum() if parts.any() else np.full(len(parts), 1 / len(parts))
+        line_starts = [match.end() for match in re.finditer(r"\r\n?|\n", document.source.text)]
+        transitions = [
+            Transition(
+                index=step + 1,
+                start=found[step + 1].start,
+                end=found[step + 1].end,
+                line=1 + bisect_right(line_starts, found[step + 1].start),
+                surprise=float(parts[step]) * len(parts),
+                share=float(shares[step]),
+                previous=found[step].text,
+                sentence=found[step + 1].text,
+            )
+            for step in np.argsort(-parts, kind="stable").tolist()
+        ]
+        return Explanation(score, transitions, document.source.text, whiten(path, covariance))
+
+
+def _verified(model: Model, copy: Path | None) -> BackboneSpec:
+    """Where the backbone is to be loaded from, once it is known to be the one fitted with."""
+    spec = model.backbone
+    if copy is None and not spec.is_folder:
+        hub.locate(spec.model, spec.revision)
+        return spec
+    folder = Path(spec.model) if copy is None else copy
+    if not folder.is_dir():
+        raise InputError(
+            f"{folder}: no such folder. `backbone` takes a folder with a copy of {spec.model}, "
+            f"revision {spec.revision}."
+        )
+    if spec.is_folder:
+        same = hub.fetch(str(folder)) == spec.revision
+    else:
+        same = hub.weights_sha256(folder) == model.weights_sha256
+    if not same:
+        raise InputError(
+            f"{folder}: holds another backbone or revision than the model was fitted with, "
+            f"which is {spec.model}, revision {spec.revision}"
+        )
+    return replace(spec, model=str(folder))

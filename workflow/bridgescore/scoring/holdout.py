@@ -1,0 +1,90 @@
+"""Split a stream of documents three ways in one pass, keeping a bounded sample of the held-out."""
+
+import hashlib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bridgescore.bridge.likelihood import Array
+from bridgescore.corpus.segmentation import letters
+from bridgescore.seeding import generator
+
+_DEAL = ["train"] * 7 + ["validation"] * 2 + ["test"]
+_KEPT = 300  # documents of each held-out split
+_SENTENCES = 256  # of each
+_MARKS = 2**27  # for the sentences of earlier splits: a fixed table, as a set would grow
+
+
+@dataclass(frozen=True)
+class _Held:
+    embeddings: Array
+    marks: NDArray[np.int64]
+
+
+class Holdout:
+    """Training documents go to `train` at once. A group's documents stay together."""
+
+    def __init__(self, train: Callable[[Array], None]) -> None:
+        self._train = train
+        self._deal = _dealt()
+        self._groups: dict[str, str] = {}
+        self._held: dict[str, list[_Held]] = {"validation": [], "test": []}
+        self._offered = dict.fromkeys(self._held, 0)
+        self._seen = np.zeros(_MARKS // 8, dtype=np.uint8)
+        self._random = generator("holdout")
+        self.overlapping = 0
+
+    def add(self, embeddings: Array, sentences: Sequence[str], group: str | None) -> None:
+        split = self._groups.get(group or "") or next(self._deal)
+        if group:
+            self._groups[group] = split
+        document = _Held(embeddings, np.array([_mark(sentence) for sentence in sentences]))
+        if split == "train":
+            self._learn(document)
+            return
+        # A reservoir: each document offered is as likely to be kept as any other.
+        kept = self._held[split]
+        kept.append(_Held(embeddings[:_SENTENCES].copy(), document.marks[:_SENTENCES].copy()))
+        self._offered[split] += 1
+        if len(kept) > _KEPT:
+            slot = min(int(self._random.integers(self._offered[split])), _KEPT)
+            kept[slot], kept[-1] = kept[-1], kept[slot]
+            spare = kept.pop()
+            if not group:
+                self._learn(spare)
+
+    def held_out(self) -> tuple[list[Array], list[Array]]:
+        """Validation and test documents, less those whose sentences mostly occur in another."""
+        splits: list[list[Array]] = []
+        for documents in self._held.values():
+            splits.append([])
+            for document in documents:
+                known = self._seen[document.marks // 8] >> (document.marks % 8) & 1
+                if 2 * known.sum() > len(known):
+                    self.overlapping += 1
+                else:
+                    splits[-1].append(document.embeddings)
+                    self._remember(document)
+        return splits[0], splits[1]
+
+    def _learn(self, document: _Held) -> None:
+        self._train(document.embeddings)
+        self._remember(document)
+
+    def _remember(self, document: _Held) -> None:
+        bits = (1 << (document.marks % 8)).astype(np.uint8)
+        np.bitwise_or.at(self._seen, document.marks // 8, bits)
+
+
+def _dealt() -> Iterator[str]:
+    """Each ten in a new order, so that the shares are exact and follow no pattern in the corpus."""
+    for hand in count():
+        yield from generator("deal", hand).permutation(_DEAL).tolist()
+
+
+def _mark(sentence: str) -> int:
+    digest = hashlib.blake2b(letters(sentence).encode(), digest_size=8).digest()
+    return int.from_bytes(digest) % _MARKS

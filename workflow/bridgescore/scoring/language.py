@@ -1,0 +1,38 @@
+"""Which language a text is in, so that a model does not score another one in silence."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+_SAMPLE = 12  # sentences, from all through the text
+_SENTENCE = 200  # characters of each
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+
+
+def _probabilities(sentences: Sequence[str]) -> dict[str, float]:
+    """By language code, the likeliest first."""
+    sample = sentences[:: -(-len(sentences) // _SAMPLE)]
+    return dict(_identifier().rank(" ".join(sentence[:_SENTENCE] for sentence in sample)))
+
+
+def detect(sentences: Sequence[str]) -> str:
+    return next(iter(_probabilities(sentences)))
+
+
+def mismatch(sentences: Sequence[str], expected: str) -> list[str]:
+    """A warning, if the text is clearly in another language. A short one is often unclear."""
+    probabilities = _probabilities(sentences)
+    found = next(iter(probabilities))
+    if expected not in probabilities or probabilities[found] < 100 * probabilities[expected]:
+        return []
+    own = "English (en)" if expected == "en" else f"'{expected}'"
+    return [
+        f"language: the text seems to be in '{found}', and the model is for {own}, so the score "
+        "means little; fit a model for that language"
+    ]

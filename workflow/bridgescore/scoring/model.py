@@ -1,0 +1,132 @@
+"""A model directory: `encoder.safetensors`, and `model.json` with all else that a score needs."""
+
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from bridgescore import __version__, artifacts
+from bridgescore.backbone.spec import POOLINGS, BackboneSpec
+from bridgescore.bridge.encoder import Encoder
+from bridgescore.bridge.likelihood import Array
+from bridgescore.corpus.segmentation import SEGMENTER
+from bridgescore.errors import InputError
+from bridgescore.files import fingerprint
+from bridgescore.scoring.calibration import Calibration
+from bridgescore.scoring.results import Accuracy
+
+SHIPPED = Path(__file__).parents[1] / "models/general"
+ENCODER, DESCRIPTION = "encoder.safetensors", "model.json"
+
+
+@dataclass(frozen=True)
+class Model:
+    backbone: BackboneSpec
+    pooling: str
+    weights_sha256: str  # of the backbone
+    language: str
+    encoder: Encoder
+    covariance: Array
+    calibration: Calibration
+    accuracy: list[Accuracy]
+    record: artifacts.Record  # what produced it
+
+    @cached_property
+    def sha256(self) -> str:
+        """Of the numbers that decide a score, and not of when or where they were fitted."""
+        layers = [[part.tolist() for part in layer] for layer in self.encoder.layers]
+        fitted = self.covariance.tolist(), asdict(self.calibration)
+        return fingerprint([layers, self.encoder.unit_length, *fitted])
+
+    @cached_property
+    def signature(self) -> str:
+        spec = self.backbone
+        name = Path(spec.model).name if spec.is_folder else spec.model
+        parts = {
+            "bridgescore": __version__,
+            "model": self.sha256[:12],
+            "backbone": f"{name}@{spec.revision.removeprefix('sha256:')[:12]}",
+            "pooling": self.pooling,
+            "layer": spec.layer,
+            "tokens": spec.max_tokens,
+            "precision": spec.precision,
+            "segmenter": SEGMENTER,
+            "language": self.language,
+        }
+        return "|".join(f"{key}:{value}" for key, value in parts.items())
+
+    def save(self, folder: Path) -> None:
+        embedding = {"backbone": self._embedding}
+        self.encoder.save(folder / ENCODER, artifacts.provenance("encoder") | embedding)
+        self.describe(folder / DESCRIPTION)
+
+    def describe(self, path: Path) -> None:
+        """Write `model.json` alone, for an encoder that is saved already."""
+        description = {
+            "sha256": self.sha256,
+            "backbone": self._embedding,
+            "weights_sha256": self.weights_sha256,
+            "language": self.language,
+            "accuracy": [asdict(row) for row in self.accuracy],
+            "calibration": asdict(self.calibration),
+            "covariance": self.covariance.tolist(),
+        }
+        artifacts.write_json(path, self.record | description)
+
+    @property
+    def _embedding(self) -> artifacts.Record:
+        return {"pooling": self.pooling} | asdict(self.backbone)
+
+
+def embedding_of(record: artifacts.Record) -> tuple[BackboneSpec, str]:
+    """The backbone and pooling that an encoder's or a model's record names."""
+    settings = dict(record["backbone"])
+    pooling = settings.pop("pooling")
+    if pooling not in POOLINGS:
+        raise ValueError(f"no pooling is named {pooling!r}")
+    return BackboneSpec(**settings), pooling
+
+
+def load(folder: Path) -> Model:
+    if not folder.is_dir():
+        raise InputError(f"{folder}: no such folder. A model is a folder that `fit` wrote.")
+    for name in (DESCRIPTION, ENCODER):
+        if not (folder / name).is_file():
+            raise InputError(
+                f"{folder}: no {name}, so this is not a model. `fit` writes one, and so does the "
+                "pipeline, in results/<run>/models/<backbone>/<encoder>/seed<k>."
+            )
+    encoder, fitted = Encoder.load(folder / ENCODER)
+    try:
+        record = artifacts.read_json(folder / DESCRIPTION, "model")
+        _require_same_embedding(folder, record["backbone"], fitted["backbone"])
+        model = Model(
+            *embedding_of(record),
+            record["weights_sha256"],
+            record["language"],
+            encoder,
+            np.array(record["covariance"], dtype=np.float64),
+            Calibration(**record["calibration"]),
+            [Accuracy(**row) for row in record["accuracy"]],
+            record,
+        )
+        intact = model.sha256 == record["sha256"]
+    except (KeyError, TypeError, ValueError, AttributeError) as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+        raise InputError(f"{folder / DESCRIPTION}: damaged ({cause}); fit it again") from error
+    if not intact:
+        raise InputError(
+            f"{folder}: {ENCODER} and {DESCRIPTION} do not give the recorded hash, so one was "
+            "changed or comes from another model; fit it again"
+        )
+    return model
+
+
+def _require_same_embedding(folder: Path, named: artifacts.Record, used: artifacts.Record) -> None:
+    for key, value in used.items():
+        if named[key] != value:
+            raise InputError(
+                f"{folder}: the encoder was fitted with the backbone {key} {value!r}, but "
+                f"{DESCRIPTION} names {named[key]!r}; fit it again"
+            )

@@ -1,0 +1,112 @@
+"""What a `Scorer` returns."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True)
+class Score:
+    """One document's result. Either `reason` is None, or `spm` and `coherence` are."""
+
+    id: Any
+    """The document's own id, or else its position."""
+    sentences: int
+    spm: float | None
+    """The mean squared step of the trajectory: near 1 for the model's own text; lower is better."""
+    coherence: float | None
+    """The share of held-out documents of like length that score worse: 0 to 1, higher is better."""
+    reason: str | None
+    """Why there is no score."""
+    warnings: list[str]
+    """Why a score may mislead. Each begins with a fixed word and a colon."""
+    signature: str
+    """What produced the score. Scores are comparable if their signatures are equal."""
+
+
+@dataclass(frozen=True)
+class Transition:
+    """The step to a sentence from the one before it."""
+
+    index: int
+    """Of the sentence after the step, from 0."""
+    start: int
+    end: int
+    """That sentence is `Explanation.text[start:end]`."""
+    line: int
+    """On which it starts, from 1."""
+    surprise: float
+    """The step's squared size: near 1 for an ordinary step, and higher is worse."""
+    share: float
+    """Its part of the document's SPM. The shares of all transitions add up to 1."""
+    previous: str
+    sentence: str
+
+
+@dataclass(frozen=True)
+class Explanation:
+    score: Score
+    transitions: list[Transition]
+    """All of them, worst first. Empty if the document has no score."""
+    text: str = field(repr=False)
+    """What the offsets count in. Sentences given as a list are joined with line feeds."""
+    trajectory: NDArray[np.floating] = field(repr=False, compare=False)
+    """A row for each sentence, in units in which an ordinary step has variance 1 on each axis."""
+
+    def html(self, top: int = 5) -> str:
+        """A self-contained page with the text shaded and the `top` worst transitions listed."""
+        from bridgescore.report.page import render
+
+        return "".join(render([self], top))
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A value and its 95% interval, from resampling documents."""
+
+    value: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """The means of one measure for two systems."""
+
+    a: Estimate
+    b: Estimate
+    difference: Estimate
+    """B less A."""
+    p_value: float
+    """Two-sided, from a paired bootstrap."""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Two systems, on the pairs of documents in which both have a score."""
+
+    pairs: int
+    coherence: Contrast
+    spm: Contrast
+    sentences: Contrast
+    unscored: tuple[int, int]
+    """How many documents of A and of B have no score."""
+    unpaired: tuple[int, int]
+    """How many have an id that the other side lacks."""
+    warnings: list[str]
+    signature: str
+
+
+@dataclass(frozen=True)
+class Accuracy:
+    """How often a held-out document outranks its shuffled copies, in percent. Chance is 50."""
+
+    task: str
+    method: str
+    """`spm`, or the untrained baseline `cosine`."""
+    value: float
+    low: float
+    high: float
+    documents: int
