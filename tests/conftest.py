@@ -5,6 +5,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from hypothesis import settings
 
+from bridgescore import Scorer
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
@@ -58,3 +60,8 @@ def host():
     server = Host()
     yield server
     server.close()
+
+
+@pytest.fixture(scope="session")
+def scorer():
+    return Scorer.load(device="cpu")

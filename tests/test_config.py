@@ -18,7 +18,7 @@ def loaded(text):
 
 def test_a_given_key_replaces_the_demos_and_defaults_fill_it():
     assert loaded("encoders: {mine: {kind: linear, ridge: 2}}")["encoders"] == {
-        "mine": {"kind": "linear", "ridge": 2, "dimension": 8}
+        "mine": {"kind": "linear", "ridge": 2, "dimension": 8, "between": 0, "unit_length": False}
     }
 
 
@@ -78,3 +78,14 @@ def test_the_schema_offers_every_reader_and_the_demo_explains_every_key():
 
     assert len(keys(schema)) > 50
     assert [key for key in keys(schema) if f"{key}:" not in demo] == []
+
+
+def test_a_pinned_source_is_downloaded_unless_a_copy_lies_at_its_path(tmp_path):
+    source = {"path": "a.csv", "url": "https://example.org/a.csv", "sha256": "0" * 64}
+    config = loaded(
+        yaml.safe_dump({"data_dir": str(tmp_path), "corpora": {"a": {"sources": [source]}}})
+    )
+    assert len(Plan(config).downloads()) == 1
+    (tmp_path / "a.csv.xz").touch()
+    assert Plan(config).downloads() == {}
+    assert Plan(config).source_files("a") == [tmp_path / "a.csv.xz"]

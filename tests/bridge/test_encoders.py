@@ -8,8 +8,7 @@ from bridgescore.bridge.covariance import fit_covariance
 from bridgescore.bridge.encoder import Encoder
 from bridgescore.bridge.network import Network
 from bridgescore.errors import InputError
-from bridgescore.evaluation.selection import Validation
-from samples import hidden_walks, random_covariance, time_covariance
+from samples import accuracies, hidden_walks, random_covariance, time_covariance
 
 LAYOUT = {
     "dimension": 2,
@@ -47,9 +46,9 @@ def last(module, settings, domains=TRAINING, seed=0):
     ],
 )
 def test_each_encoder_finds_a_walk_that_is_hidden_in_noise(module, settings):
-    validation = Validation(TRAINING, HELD_OUT, 0, 1e-6)
-    assert validation(Network(TRAINING["walks"], 0, **LAYOUT).encoder())["block_1"] < 70
-    assert validation(last(module, settings))["block_1"] > 90
+    walks = TRAINING["walks"], HELD_OUT["walks"]
+    assert accuracies(Network(walks[0], 0, **LAYOUT).encoder(), *walks)["block_1"] < 70
+    assert accuracies(last(module, settings), *walks)["block_1"] > 90
 
 
 @pytest.mark.parametrize(("module", "settings"), [(contrastive, CL), (stochastic, SP)])
@@ -60,16 +59,24 @@ def test_the_seed_decides_the_weights(module, settings):
     assert not np.allclose(first, other)
 
 
-def test_the_linear_encoder_solves_its_eigenproblem():
-    documents = TRAINING["walks"][:20]
+@pytest.mark.parametrize(("between", "unit_length"), [(0, False), (0.25, True)])
+def test_running_sums_solve_the_dense_eigenproblem(between, unit_length):
+    raw = TRAINING["walks"][:20]
+    documents = [d / np.linalg.norm(d, axis=1, keepdims=True) for d in raw] if unit_length else raw
     scale = np.concatenate(documents).std(axis=0)
     standard = [document / scale for document in documents]
     within = sum(np.cov(d.T) * (len(d) - 1) for d in standard) / sum(len(d) - 1 for d in standard)
-    ratio = np.linalg.inv(fit_covariance(standard) + 0.3 * np.eye(24)) @ within
+    spread = (1 - between) * within + between * np.cov(np.concatenate(standard).T, ddof=0)
+    ratio = np.linalg.inv(fit_covariance(standard) + 0.3 * np.eye(24)) @ spread
     top = np.sort(np.linalg.eigvals(ratio).real)[::-1][:3]
-    encoder = last(linear, {"dimension": 3, "ridge": 0.3}, {"walks": documents})
+    moments = linear.Moments(unit_length=unit_length)
+    for document in raw:
+        moments.add(document)
+    encoder = moments.solve(dimension=3, ridge=0.3, between=between).encoder
     directions = encoder.layers[0][0] * scale[:, None]
     np.testing.assert_allclose(ratio @ directions, directions * top, atol=1e-9)
+    second_pass = fit_covariance(map(encoder, raw))
+    np.testing.assert_allclose(moments.covariance(encoder, shrinkage=0), second_pass, atol=1e-9)
 
 
 def test_the_linear_encoder_copes_with_few_samples_and_constant_columns():

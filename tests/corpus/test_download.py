@@ -1,6 +1,9 @@
+import hashlib
+import lzma
+
 import pytest
 
-from bridgescore.corpus.download import download
+from bridgescore.corpus.download import download, verify
 from bridgescore.errors import InputError
 
 
@@ -37,3 +40,10 @@ def test_a_wrong_checksum_names_both_sums(host, tmp_path):
     with pytest.raises(InputError, match=f"{'0' * 64}.*{host.sha256}"):
         fetch(host, tmp_path, "0" * 64)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_compressed_copy_is_checked_by_its_content(tmp_path):
+    (tmp_path / "a.xz").write_bytes(lzma.compress(b"text"))
+    verify(tmp_path / "a.xz", hashlib.sha256(b"text").hexdigest(), "a")
+    with pytest.raises(InputError, match="wrong checksum"):
+        verify(tmp_path / "a.xz", hashlib.sha256(b"other").hexdigest(), "a")

@@ -3,6 +3,7 @@ import gzip
 import io
 import json
 import lzma
+import re
 import tarfile
 import zipfile
 
@@ -71,6 +72,17 @@ FORMS = {
     "tab.tsv": pd.DataFrame(RECORDS).to_csv(sep="\t"),
     "title.csv": "Text\nExported, May\n\n" + CSV,
     "case.csv": CSV.replace("id,text", " ID , Text "),
+    "utf32.csv": CSV.encode("utf-32"),
+    "mac.jsonl": JSONL.replace("}\n", "}\r"),
+    "sep.csv": "sep=;\n" + pd.DataFrame(RECORDS).to_csv(sep=";", index=False),
+    "joined.csv": CSV.replace("\nb", "\n\ufeffid,text\nb"),
+    "wrapped.json": json.dumps({"version": 1, "data": RECORDS}, indent=1),
+    "spread.json": "".join(json.dumps(record, indent=1) + "\n" for record in RECORDS),
+    "unpacked.jsonl.gz": JSONL,
+    "nameless-lines": JSONL.encode("utf-16"),
+    "nameless-table": gzip.compress(("Export\n\n" + CSV).encode()),
+    "nameless-parquet": pd.DataFrame(RECORDS).to_parquet(),
+    "b.parquet.gz": gzip.compress(pd.DataFrame(RECORDS).to_parquet()),
     "content.jsonl": JSONL.replace('"text"', '"Content"'),
 }
 
@@ -99,13 +111,8 @@ def test_named_fields_given_sentences_and_missing_texts(texts):
     first, second = texts(
         "a.json", json.dumps(rows), text_field="parts", id_field="n", group_field="by"
     )
-    assert (first.id, first.group, first.text, first.segmented) == (
-        "0",
-        "x",
-        "One line\n\nTwo",
-        True,
-    )
-    assert (second.id, second.group, second.text) == ("1", "2", "")
+    assert (first.id, first.group, first.text, first.form) == (0, "x", "One line\nTwo", "sentences")
+    assert (second.id, second.group, second.text) == (1, "2", "")
 
 
 def test_lines_end_only_at_line_ends(texts):
@@ -123,26 +130,121 @@ def test_long_cells_unquoted_tabs_and_named_encodings(texts):
     )
 
 
+def test_a_file_of_one_column_has_no_separator(texts):
+    assert pairs(texts("a.csv", 'Text\nOne, story, two.\n"Three\nfour."\n')) == [
+        ("a.csv:1", "One, story, two."),
+        ("a.csv:2", "Three\nfour."),
+    ]
+
+
+def test_stray_quotes_do_not_join_the_rows_of_a_tsv(texts):
+    found = texts("a.tsv", 'id\ttext\n1\t"Go, he said.\n2\tNo.\n3\tA pipe of 5"\n')
+    assert [text.text for text in found] == ['"Go, he said.', "No.", 'A pipe of 5"']
+
+
+def test_a_file_without_a_header_is_read_by_its_prose_or_by_number(texts, caplog):
+    long = "Wien; so heißt's. " * 9
+    content = "Inland;'{}'\nSport;Kurz, gut.\n".format(long.replace("'", "''"))
+    assert [text.text for text in texts("a.csv", content)] == [long, "Kurz, gut."]
+    assert "column 2 is taken as the text" in caplog.text
+    assert pairs(texts("b.csv", "a,One.\nb,Two.\n", text_field="2", id_field="1")) == [
+        ("a", "One."),
+        ("b", "Two."),
+    ]
+
+
+def test_windows_1252_is_known_by_a_late_line(texts):
+    content = "Plain.\n" * 5000 + "“Größe” – €5.\n"
+    assert texts("a.txt", content.encode("cp1252"))[0].text == content
+
+
+def test_a_json_array_on_one_line_is_read_across_blocks(texts):
+    records = [{"id": n, "text": "é\\" * (n % 700), "more": [1.5e3, None]} for n in range(3000)]
+    found = texts("a.json", json.dumps(records))
+    assert [(text.id, text.text) for text in found] == [(r["id"], r["text"]) for r in records]
+
+
+def test_kept_fields_come_by_any_case_and_a_mistyped_one_is_refused(texts):
+    content = '{"text": "a"}\n{"text": "b", "Model": 3}\n'
+    assert [t.kept for t in texts("a.jsonl", content, keep=["model"])] == [
+        {"model": None},
+        {"model": 3},
+    ]
+    with pytest.raises(InputError, match="line 1: no field 'modle' among 'text'"):
+        texts("a.jsonl", content, keep=["modle"])
+
+
+A, B = (json.dumps(record) for record in RECORDS)
+# A file with a broken row between the two good ones.
+BROKEN_ROWS = {
+    "json.jsonl": (f'{A}\n{{"text": "cut\n{B}', r"line 2, column 10: not valid JSON"),
+    "number.jsonl": (f'{A}\n\n{{"text": 4}}\n{B}', r"line 3: field 'text' must be text"),
+    "lacking.jsonl": (f'{A}\n{{"prose": "a"}}\n{B}', r"line 2: no clear text field among 'prose'"),
+    "deep.jsonl": (f"{A}\n{'[' * 100_000}\n{B}", r"line 2: not usable JSON"),
+    "byte.jsonl": (f'{A}\n{{"text": "\x81"}}\n{B}'.encode("latin-1"), r"line 2: byte 0x81"),
+    "scalar.json": (f"[{A},\n4,{B}]", r"line 2, record 2: expected a text"),
+    "array.json": (f'[{A},\n{{"id": "x, "text": "y"}},\n{B}]', r"line 2, record 2: not valid JSON"),
+    "byte.json": (f'[{A},\n{{"text": "\x81"}},{B}]'.encode("latin-1"), r"line 2, record 2: byte"),
+    "comma.csv": (CSV.replace("\nb", "\nc,One, two.\nb"), r"line 3: 3 cells, .* line 1 has 2"),
+    "short.csv": (CSV.replace("\nb", "\nc\nb"), r"line 3: 1 cells"),
+    "quote.csv": (CSV.replace("\nb", '\nc,"One.\nb'), r'line 3: a quote mark \("\) is not closed'),
+    "nul.csv": (CSV.replace("\nb", "\nc,O\0ne.\nb"), r"line 3: a NUL byte"),
+    "long.jsonl": (f'{A}\n{{"text": "{"a" * 3_000_000}"}}\n{B}', r"line 2: too long"),
+    "long.json": (f'[{A},\n{{"id": "{"a" * 9_000_000}"}},{B}]', r"line 2, record 2: too long"),
+    "long.csv": (CSV.replace("\nb", f"\nc,{'a' * 3_000_000}\nb"), r"line 3: too long"),
+}
+
+
+@pytest.mark.parametrize("name", BROKEN_ROWS)
+def test_a_broken_row_is_named_and_the_rest_are_read(texts, name):
+    content, message = BROKEN_ROWS[name]
+    first, broken, last = texts(name, content, max_characters=100_000)
+    assert pairs([first, last]) == ROWS
+    assert re.search(f"{name}, {message}", broken.problem)
+
+
+@pytest.mark.parametrize("first", ['{"text": "cut', "Export of May", '{"prose": "a"}'])
+def test_a_broken_first_line_does_not_cost_the_file(texts, first):
+    broken, *rest = texts("a.jsonl", f"{first}\n{JSONL}")
+    assert "a.jsonl, line 1" in broken.problem
+    assert pairs(rest) == ROWS
+
+
+@pytest.mark.parametrize("cut", [1, 20])
+def test_an_array_that_is_cut_short_says_so(texts, cut):
+    found = texts("a.json", json.dumps(RECORDS, indent=1)[:-cut])
+    assert pairs(found[:1]) == ROWS[:1]
+    assert [bool(text.problem) for text in found] == [False] * (len(found) - 1) + [True]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("Café\n".encode() + b"caf\xe9", r", line 2: byte 0xe9 is not valid utf-8"),
+        ("Мост открыт.".encode("cp1251"), r", line 1: .*give its `encoding`"),
+        ("雨が降った。".encode("shift_jis"), r", line 1: .*give its `encoding`"),
+        (b"ab\ncd\0ef", r", line 2: a NUL byte"),
+        (b"a\n" * 501, r": too long: the limit is 1,000 characters"),
+    ],
+)
+def test_a_text_file_that_cannot_be_read_has_a_problem(texts, content, message):
+    assert re.search(f"a.txt{message}", texts("a.txt", content, max_characters=1000)[0].problem)
+
+
 BROKEN = {
-    "json.jsonl": (JSONL + '{"text": "cut', r"line 3, column 10: not valid JSON"),
-    "first.jsonl": ('{"text": "cut\n' + JSONL, r"line 1, column 10: not valid JSON"),
-    "number.jsonl": ('\n{"text": 4}', r"line 2: field 'text' must be text"),
-    "scalar.json": ("[4]", r"record 1: expected an object"),
     "field.jsonl": ('{"title": "a", "prose": "b"}', r"line 1: no clear text .*'title', 'prose'"),
     "two.csv": ("body,story\na,b\n", r"line 2: no clear text .*'body', 'story'"),
     "column.csv": ("title;prose\na;b\n", r"line 1: no clear text .*'title', 'prose'"),
     "twice.csv": ("text,Text\na,b\n", r"line 1: two columns are named 'text'"),
-    "comma.csv": (CSV + "c,One, two.\n", r"line 5: 3 cells, where the header on line 1 has 2"),
-    "quote.csv": ('id,text\na,"One.\nb,Two.\n', r"line 2: a double quote is not closed"),
-    "mixed.txt": ("Café\n".encode() + b"caf\xe9", r"line 2: byte 0xe9 is not valid utf-8"),
-    "russian.txt": ("Мост открыт.".encode("cp1251"), r"line 1: .*set the source's `encoding`"),
-    "binary.txt": (b"ab\ncd\0ef", r"line 2: a NUL byte"),
     "cut.jsonl.gz": (gzip.compress(JSONL.encode())[:-20], r"cannot be opened or is cut short"),
     "cut.jsonl.zst": (FORMS["a.jsonl.zst"][:-20], r"cannot be opened or is cut short"),
+    "cut.zip": (FORMS["a.zip"][:-20], r"cannot be opened or is cut short"),
     "cut.parquet": (FORMS["plain.parquet"][:-20], r"not a whole parquet file"),
     "empty.jsonl": ("", r"no texts found"),
     "header.csv": ("id,text\n", r"no texts found"),
-    "sheet.xlsx": ("x", r"no texts found.*`format`"),
+    "sheet.xlsx": (FORMS["a.zip"], r"this is a Word, Excel .*Save it as"),
+    "paper.txt": ("%PDF-1.7", r"this is a PDF file"),
+    "page.html": ("<!DOCTYPE html><p>One.", r"this is an HTML"),
 }
 
 

@@ -9,8 +9,9 @@ from bridgescore.bridge.encoder import Checkpoint
 from bridgescore.errors import InputError
 from bridgescore.evaluation.accuracy import mixed, paired
 from bridgescore.evaluation.bootstrap import interval, resample
-from bridgescore.evaluation.selection import Validation, grid, trials
+from bridgescore.evaluation.selection import grid, trials
 from bridgescore.evaluation.summary import summarise
+from samples import accuracies
 
 
 @given(st.integers(0, 10**6))
@@ -63,15 +64,14 @@ def test_seeds_are_averaged_and_each_score_has_its_direction():
 def test_noise_in_place_of_embeddings_scores_near_chance():
     random = np.random.default_rng(0)
     training, tested = (
-        {"noise": [random.normal(size=(n, 64)) for n in random.integers(25, 35, count)]}
-        for count in (40, 500)
+        [random.normal(size=(n, 64)) for n in random.integers(25, 35, count)] for count in (40, 500)
     )
-    (checkpoint,) = linear.fit(training, 0, dimension=8, ridge=0.3)
-    accuracies = Validation(training, tested, 0, 1e-6)(checkpoint.encoder)
-    assert len(accuracies) == 11
-    assert all(abs(value - 50) < 4 for value in accuracies.values()), accuracies
+    (checkpoint,) = linear.fit({"noise": training}, 0, dimension=8, ridge=0.3)
+    found = accuracies(checkpoint.encoder, training, tested)
+    assert len(found) == 11
+    assert all(abs(value - 50) < 4 for value in found.values()), found
     # The same encoder has learnt its training noise, so a leak would show.
-    assert Validation(training, training, 0, 1e-6)(checkpoint.encoder)["block_1"] > 90
+    assert accuracies(checkpoint.encoder, training, training)["block_1"] > 90
 
 
 def test_lists_span_a_grid():

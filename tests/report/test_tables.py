@@ -45,6 +45,6 @@ def test_markdown_and_latex_set_the_paper_under_ours_and_keep_text_as_text():
     assert r"5\% \textless{}b\textgreater{} \textbackslash{}input\{x\} \textbar{} \$a\_b\$" in latex
 
 
-@pytest.mark.parametrize("cell", ["=1+1", "+1", "-1", "@SUM(A1)", " =1", "\tx"])
+@pytest.mark.parametrize("cell", ["=1+1", "+1", "-1+1", "@SUM(A1)", " =1", "\tx"])
 def test_a_csv_cell_cannot_be_a_formula(cell):
     assert markup.csv(pd.DataFrame({"id": [cell], "n": [-1]})) == f"id,n\n'{cell},-1\n"

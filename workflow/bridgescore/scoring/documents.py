@@ -82,7 +82,7 @@ class Embedding:
                 bar.clear()  # results may go to the same terminal
                 yield from documents
                 done += len(batch)
-                bar.set_description(f"{done:,} documents")
+                bar.set_description_str(f"{done:,} documents")
 
     def _batches(self, texts: Texts) -> Iterator[list[Document]]:
         batch: list[Document] = []

@@ -101,7 +101,7 @@ def fit(
         encoder,
         covariance,
         calibrate(list(map(encoder, validation)), covariance),
-        list(_accuracy(test, encoder, covariance)),
+        list(shuffle_accuracy(test, encoder, covariance)),
         artifacts.provenance("model", documents=counts, segmenter=SEGMENTER, **best.settings),
     )
 
@@ -146,7 +146,7 @@ def _chosen(moments: Moments, validation: list[Array]) -> Trial:
     return best
 
 
-def _accuracy(test: list[Array], encoder: Encoder, covariance: Array) -> Iterator[Accuracy]:
+def shuffle_accuracy(test: list[Array], encoder: Encoder, covariance: Array) -> Iterator[Accuracy]:
     check = HeldOut(test, PAPER_SHUFFLES, "test")
     methods = {
         "spm": check.shuffle_tasks(lambda own, orders: spm(encoder(own)[orders], covariance)),

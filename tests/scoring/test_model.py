@@ -1,0 +1,67 @@
+import json
+import shutil
+
+import pytest
+
+from bridgescore import InputError, Scorer
+from bridgescore.backbone import hub
+from bridgescore.scoring.model import SHIPPED
+from samples import DOC, GPT2, MINILM
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return shutil.copytree(SHIPPED, tmp_path / "model")
+
+
+def edit(folder, change):
+    record = json.loads((folder / "model.json").read_text())
+    change(record)
+    (folder / "model.json").write_text(json.dumps(record))
+
+
+def test_the_shipped_model_is_small():
+    assert sum(file.stat().st_size for file in SHIPPED.iterdir()) < 2_000_000
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (
+            lambda r: r["backbone"].update(pooling="eot"),
+            "pooling 'mean', but model.json names 'eot'",
+        ),
+        (
+            lambda r: r["backbone"].update(revision="abc"),
+            r"revision '1110a\w+', but .* names 'abc'",
+        ),
+        (lambda r: r["backbone"].update(layer=3), "layer -1, but model.json names 3"),
+        (lambda r: r["covariance"][0].reverse(), "do not give the recorded hash"),
+        (lambda r: r.pop("calibration"), "damaged .it lacks 'calibration'"),
+        (lambda r: r.update(covariance="x"), "damaged"),
+        (lambda r: r.update(format_version=2), "version 2 .* upgrade bridgescore"),
+    ],
+)
+def test_a_model_that_does_not_hold_together_is_refused(folder, change, message):
+    edit(folder, change)
+    with pytest.raises(InputError, match=message):
+        Scorer.load(folder)
+
+
+@pytest.mark.parametrize("name", ["model.json", "encoder.safetensors"])
+def test_a_file_that_is_cut_or_missing_is_named(folder, name):
+    (folder / name).write_bytes((folder / name).read_bytes()[:5000])
+    with pytest.raises(InputError, match=f"{name}: cannot be read"):
+        Scorer.load(folder)
+    (folder / name).unlink()
+    with pytest.raises(InputError, match=f"no {name}, so this is not a model"):
+        Scorer.load(folder)
+
+
+def test_a_copy_of_the_backbone_serves_and_another_backbone_is_refused(scorer):
+    copy, other = (hub.locate(name, hub.fetch(name)) for name in (MINILM, GPT2))
+    assert Scorer.load(backbone=copy, device="cpu").score(DOC) == scorer.score(DOC)
+    with pytest.raises(
+        InputError, match=f"another backbone or revision .*{MINILM}, revision 1110a"
+    ):
+        Scorer.load(backbone=other)
