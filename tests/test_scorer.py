@@ -15,16 +15,16 @@ from samples import DOC, FOREIGN, ROOT, STORY, speeches
 
 # A release that moves one of these has changed users' numbers, and must change the signature.
 SIGNATURE = (
-    "model:1d6dce3e12ba|backbone:sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4"
+    "model:2fc6976bdce8|backbone:sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4"
     "|pooling:mean|layer:-1|tokens:512|precision:float32|segmenter:sentencex-1.0.32+1|language:en"
 )
 GOLDEN = [
-    (DOC, 4, 1.8582, 0.1000),
-    (STORY, 8, 0.9818, 0.8083),
-    (STORY[::2] + STORY[1::2], 8, 1.1576, 0.5138),
-    ([*STORY[:5], FOREIGN, *STORY[5:]], 9, 1.3806, 0.1897),
-    ([*STORY, *STORY[-2:]], 10, 1.0031, 0.6467),
-    (sotu.raw(sotu.fileids()[0]), 27, 1.2508, 0.1241),
+    (DOC, 4, 1.8556, 0.1012),
+    (STORY, 8, 0.9819, 0.8094),
+    (STORY[::2] + STORY[1::2], 8, 1.1575, 0.5139),
+    ([*STORY[:5], FOREIGN, *STORY[5:]], 9, 1.3804, 0.1886),
+    ([*STORY, *STORY[-2:]], 10, 1.0036, 0.6475),
+    (sotu.raw(sotu.fileids()[0]), 27, 1.2512, 0.1215),
 ]
 
 
@@ -66,6 +66,17 @@ def test_every_way_to_give_a_document_scores_alike(scorer):
     assert len({score.spm for score in found}) == 1
     marked = f"# Title\n\n{text}\n\n```\ncode. Here.\n```".replace("lamp", "[lamp](a.b)")
     assert scorer.score(marked, markdown=True)[0].spm == pytest.approx(found[0].spm, rel=1e-5)
+
+
+def test_typography_changes_no_score(scorer):
+    plain = f'{DOC} "It\'s the café..." she said.'
+    typeset = f"{DOC} “It’s the cafe\u0301…” she said."
+    first, second = scorer.score([plain, typeset])
+    assert (first.sentences, first.spm) == (second.sentences, second.spm)
+
+
+def test_one_endless_word_is_cut_and_reported(scorer):
+    assert scorer.score("x" * 100_000 + ". " + DOC)[0].warnings[-1].startswith("truncated: 1 of 5")
 
 
 @pytest.mark.parametrize("table", [pd.DataFrame({"text": [DOC]}), {"text": [DOC]}, ROOT])

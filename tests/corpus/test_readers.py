@@ -191,6 +191,10 @@ BROKEN_ROWS = {
     "nul.csv": (CSV.replace("\nb", "\nc,O\0ne.\nb"), r"line 3: a NUL byte"),
     "long.jsonl": (f'{A}\n{{"text": "{"a" * 3_000_000}"}}\n{B}', r"line 2: too long"),
     "long.json": (f'[{A},\n{{"id": "{"a" * 9_000_000}"}},{B}]', r"line 2, record 2: too long"),
+    "tall.csv": (
+        CSV.replace("\nb", '\nc,"' + 'Say ""a"".\n' * 90_000 + '"\nb'),
+        r"line 3: too long",
+    ),
     "long.csv": (CSV.replace("\nb", f"\nc,{'a' * 3_000_000}\nb"), r"line 3: too long"),
 }
 
@@ -208,6 +212,16 @@ def test_a_broken_first_line_does_not_cost_the_file(texts, first):
     broken, *rest = texts("a.jsonl", f"{first}\n{JSONL}")
     assert "a.jsonl, line 1" in broken.problem
     assert pairs(rest) == ROWS
+
+
+def test_a_code_fence_around_an_array_costs_no_record(texts):
+    found = texts("a.json", f"```json\n{json.dumps(RECORDS, indent=1)}\n```\n")
+    assert pairs(found[1:-1]) == ROWS
+
+
+def test_a_list_on_each_line_is_a_document_and_a_lone_list_is_many(texts):
+    assert [text.text for text in texts("a.jsonl", '["a", "b"]\n["c"]\n')] == ["a\nb", "c"]
+    assert [text.text for text in texts("a.json", '["a", "b"]\n')] == ["a", "b"]
 
 
 @pytest.mark.parametrize("cut", [1, 20])

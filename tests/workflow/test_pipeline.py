@@ -16,6 +16,7 @@ import yaml
 
 from bridgescore import Scorer, artifacts
 from bridgescore.bridge.encoder import Encoder
+from bridgescore.corpus.segmentation import normalise
 from samples import DOC, MINILM, ROOT
 
 ODD = [
@@ -135,7 +136,7 @@ def test_sentences_slice_back_out_of_their_texts(run):
     assert list(documents.sentences["long~2"]) == ["One. Still one.", "Two", "Three \ufffd"]
     for row in documents.itertuples():
         pieces = [texts[row.text_id][a:b] for a, b in zip(row.starts, row.ends, strict=True)]
-        assert [" ".join(piece.split()) for piece in pieces] == list(row.sentences)
+        assert list(map(normalise, pieces)) == list(row.sentences)
 
 
 def test_the_choice_is_the_best_on_validation_and_the_revision_is_recorded(run):

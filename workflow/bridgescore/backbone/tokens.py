@@ -6,6 +6,8 @@ from typing import Any
 
 from bridgescore.errors import InputError
 
+_TOKEN_CHARACTERS = 64  # more than a token of any real text has
+
 
 @dataclass(frozen=True)
 class Tokens:
@@ -35,11 +37,15 @@ class SentenceTokenizer:
 
     def __call__(self, sentences: Sequence[str]) -> list[Tokens]:
         result = []
-        for body in self._encode(sentences):
+        # Tokenising megabytes only to keep their start would take gigabytes.
+        longest = _TOKEN_CHARACTERS * self._room
+        bodies = self._encode([sentence[:longest] for sentence in sentences])
+        for sentence, body in zip(sentences, bodies, strict=True):
             if self._control.intersection(body):
                 body = self._spelled_out(body)
             ids = self._prefix + body[: self._room] + self._suffix
-            result.append(Tokens(ids, max(len(ids) - self._added, 1), len(body) > self._room))
+            truncated = len(body) > self._room or len(sentence) > longest
+            result.append(Tokens(ids, max(len(ids) - self._added, 1), truncated))
         return result
 
     def _encode(self, texts: Sequence[str]) -> list[list[int]]:

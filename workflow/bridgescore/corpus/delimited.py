@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from bridgescore.corpus import table_layout
 from bridgescore.corpus.decoding import Line
 from bridgescore.corpus.fields import folded, text_names
-from bridgescore.corpus.source import Broken, ReadOptions, Row
+from bridgescore.corpus.source import Broken, ReadOptions, Row, too_long
 from bridgescore.corpus.table_layout import Layout
 from bridgescore.errors import InputError
 
@@ -31,6 +31,10 @@ class _Rewindable:
             size += len(line.text)
             yield line
 
+    @property
+    def is_full(self) -> bool:
+        return sum(len(line.text) for line in self.taken) > self._limit
+
     def rewind(self, *, keep: int) -> None:
         self._again.extendleft(reversed(self.taken[keep:]))
         del self.taken[keep:]
@@ -46,7 +50,7 @@ def rows(lines: Iterator[Line], label: str, options: ReadOptions) -> Iterator[Ro
     for name in set(names).intersection(text_names(options)):
         if names.count(name) > 1:
             raise InputError(f"{label}, line {layout.header_line}: two columns are named '{name}'")
-    while (cells := _record(source, layout)) is not None:
+    while (cells := _record(source, layout, options)) is not None:
         place = f"{label}, line {source.taken[0].number}"
         if garbled := next((line for line in source.taken if line.problem), None):
             yield f"{label}, line {garbled.number}", Broken(str(garbled.problem))
@@ -56,11 +60,14 @@ def rows(lines: Iterator[Line], label: str, options: ReadOptions) -> Iterator[Ro
             yield place, _fields(cells, layout)
 
 
-def _record(source: _Rewindable, layout: Layout) -> list[str] | Broken | None:
+def _record(source: _Rewindable, layout: Layout, options: ReadOptions) -> list[str] | Broken | None:
     cells: list[str] | Broken | None
     try:
         cells = next(layout.parse(line.text for line in source.take()), None)
     except csv.Error:
+        if source.is_full and not _look_like_rows(source.taken[1:100], layout):
+            _skip_cell(source, layout.quote)
+            return Broken(too_long(options.max_characters))
         cells = Broken(f"a quote mark ({layout.quote}) is not closed, or not doubled within a cell")
     # Most programs write tab-separated text with no quoting at all.
     tabs = len(layout.names) - 1
@@ -71,6 +78,20 @@ def _record(source: _Rewindable, layout: Layout) -> list[str] | Broken | None:
     if unquoted or isinstance(cells, Broken):
         source.rewind(keep=1)
     return source.taken[0].text.rstrip("\r\n").split("\t") if unquoted else cells
+
+
+def _look_like_rows(lines: list[Line], layout: Layout) -> bool:
+    """Rows that an open quote swallowed do, and the lines of one long text do not."""
+    fitting = sum(line.text.count(layout.separator) == len(layout.names) - 1 for line in lines)
+    return fitting > 0.9 * len(lines)
+
+
+def _skip_cell(source: _Rewindable, quote: str) -> None:
+    """Pass the line that closes the open quote, holding none of those before it."""
+    first = source.taken[0]
+    while (line := next(source.take(), None)) and line.text.count(quote) % 2 == 0:
+        pass
+    source.taken = [first]
 
 
 def _is_header(cells: list[str], names: list[str]) -> bool:

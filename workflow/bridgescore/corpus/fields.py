@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import chain
 
-from bridgescore.corpus.segmentation import normalise
+from bridgescore.corpus.segmentation import one_line
 from bridgescore.corpus.source import Broken, ReadOptions, Row, Text
 from bridgescore.errors import InputError
 
@@ -67,7 +67,7 @@ def _filled(found: Text, value: object, expectation: str) -> Text:
     if isinstance(value, str):
         return replace(found, text=value)
     if isinstance(value, list | tuple) and all(isinstance(item, str) for item in value):
-        return replace(found, text="\n".join(filter(None, map(normalise, value))), form="sentences")
+        return replace(found, text="\n".join(filter(None, map(one_line, value))), form="sentences")
     return replace(found, problem=_at(found.place, f"{expectation}, not {str(value)[:40]}"))
 
 

@@ -26,13 +26,19 @@ def rows(parts: Iterable[Line], label: str, options: ReadOptions) -> Iterator[Ro
         return ""
 
     first = next_filled().strip()
+    # A title or a code fence above the JSON says nothing of its layout.
+    while first and not first.startswith(("[", "{", '"')) and seen[-1].text.endswith(("\n", "\r")):
+        yield _row(seen[-1], label)
+        seen.clear()
+        first = next_filled().strip()
     # A second line is asked for only if the first leaves it open: a pipe may have none yet.
-    spread = first.startswith("[") or (
-        first.startswith("{")
-        and not first.endswith("}")
-        and seen[-1].text.endswith(("\n", "\r"))
-        and not next_filled().startswith("{")
-    )
+    whole_line = bool(first) and seen[-1].text.endswith(("\n", "\r"))
+    if first.startswith("{"):
+        spread = whole_line and not first.endswith("}") and not next_filled().startswith("{")
+    elif whole_line and re.fullmatch(r'\[\s*".*"\s*\]', first):
+        spread = not next_filled()  # one line of texts, or a line of sentences for each
+    else:
+        spread = first.startswith("[")
     if spread:
         yield from _Values(chain(seen, rest), label, options)
         return

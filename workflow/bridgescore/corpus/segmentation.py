@@ -1,6 +1,7 @@
 """Sentence boundaries, as character offsets into the unchanged text."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from importlib.metadata import version
 from itertools import pairwise
@@ -9,12 +10,13 @@ import sentencex
 
 Span = tuple[int, int]
 
-# Raise the last number whenever a change here moves a boundary.
+# Raise the last number whenever a change here moves a boundary or alters a sentence.
 SEGMENTER = f"sentencex-{version('sentencex')}+1"
 
 _PARAGRAPH_BREAK = re.compile(r"(?:\r\n|\r(?!\n)|\n)[^\S\r\n]*[\r\n]\s*|[\u2029\f]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _BLANK = re.compile(r"[\s\x00\ufeff]")
+_TYPOGRAPHY = str.maketrans(dict.fromkeys("‘’‚‛", "'") | dict.fromkeys("“”„‟", '"') | {"…": "..."})
 _MARKS = "\"'`“”„‟‘’‚‛«»‹›()[]{}（）［］「」『』《》〈〉【】"
 _CLOSERS = "”’»›)]}）］」』》〉】"
 _APOSTROPHE = r"(?<=\w)['’](?=\w)"
@@ -39,9 +41,13 @@ def given_spans(text: str) -> list[Span]:
     return [match.span() for match in re.finditer(r"[^\n]+", text)]
 
 
-def normalise(sentence: str) -> str:
-    """A sentence as the backbone reads it, so that line wrapping cannot change a score."""
+def one_line(sentence: str) -> str:
     return " ".join(_BLANK.sub(" ", sentence).split())
+
+
+def normalise(sentence: str) -> str:
+    """A sentence as the backbone reads it, so that wrapping and typography change no score."""
+    return unicodedata.normalize("NFC", one_line(sentence)).translate(_TYPOGRAPHY)
 
 
 def letters(sentence: str) -> str:

@@ -40,10 +40,11 @@ def segmented(source: Text, language: str) -> Document:
     def refused(found: list[Sentence], cause: str) -> Document:
         return Document(source, found, cause + (f" ({source.place})" if source.place else ""))
 
+    over = too_long(MAX_CHARACTERS)
+    if len(source.text) > MAX_CHARACTERS or (source.problem or "").endswith(over):
+        return refused([], over)
     if source.problem:
         return Document(source, [], f"unreadable: {source.problem}")
-    if len(source.text) > MAX_CHARACTERS:
-        return refused([], too_long(MAX_CHARACTERS))
     found = sentences(source.text, source.form, language)
     if len(found) > MAX_SENTENCES:
         return refused(found, too_long(MAX_SENTENCES, "sentences"))

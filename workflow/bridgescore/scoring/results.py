@@ -43,6 +43,7 @@ class Transition:
     """Its part of the document's SPM. The shares of all transitions add up to 1."""
     previous: str
     sentence: str
+    """These two are as the backbone reads them: on one line, with plain quotes and no markup."""
 
 
 @dataclass(frozen=True)
