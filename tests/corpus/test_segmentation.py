@@ -83,3 +83,18 @@ def test_passages_cover_a_text_in_order(count):
     assert [index for run in runs for index in run] == list(range(count))
     assert all(5 <= len(run) <= 9 for run in runs[:-1])
     assert runs[:2] == passages("speech", count, shortest=5, longest=9, per_text=2) != []
+
+
+@pytest.mark.parametrize("marker", ["• ", "▪ ", "★ ", "- ", "1. ", "12.) ", "A. ", "IV. "])
+def test_a_list_item_has_its_sentences_and_its_marker_is_none(marker):
+    text = f"{marker}Trade grew. It shut.\n{marker}Men left. Few came back."
+    assert [text[start:end] for start, end in segment(text)] == [
+        f"{marker}Trade grew.",
+        "It shut.",
+        f"{marker}Men left.",
+        "Few came back.",
+    ]
+
+
+def test_a_bullet_ends_an_item_that_has_no_full_stop():
+    assert len(segment("We need: • more men • a new mill")) == 3

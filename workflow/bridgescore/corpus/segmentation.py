@@ -13,14 +13,19 @@ Span = tuple[int, int]
 # Raise the last number whenever a change here moves a boundary or alters a sentence.
 SEGMENTER = f"sentencex-{version('sentencex')}+1"
 
-_PARAGRAPH_BREAK = re.compile(r"(?:\r\n|\r(?!\n)|\n)[^\S\r\n]*[\r\n]\s*|[\u2029\f]")
+# A bullet starts a paragraph. It is hidden from sentencex, which never cuts within a list item.
+_BULLETS = "•‣⁃⁌⁍■□▪▫▶▸►◆◇○●◦★☆➢➣➤"
+_PARAGRAPH_BREAK = re.compile(
+    rf"(?:\r\n|\r(?!\n)|\n)[^\S\r\n]*[\r\n]\s*|[\u2029\f]|(?<=\s)(?=[{_BULLETS}]\s+\w)"
+)
+_ITEM_NUMBER = re.compile(r"\s*\(?(?:\d{1,3}|[A-Z]|[IVX]{2,4})\.\)?\s*")  # is no sentence itself
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _BLANK = re.compile(r"[\s\x00\ufeff]")
 _TYPOGRAPHY = str.maketrans(dict.fromkeys("‘’‚‛", "'") | dict.fromkeys("“”„‟", '"') | {"…": "..."})
 _MARKS = "\"'`“”„‟‘’‚‛«»‹›()[]{}（）［］「」『』《》〈〉【】"
 _CLOSERS = "”’»›)]}）］」』》〉】"
 _APOSTROPHE = r"(?<=\w)['’](?=\w)"
-_MARK = rf"\[\d{{1,3}}\]|[{re.escape(_MARKS)}]"  # with footnote numbers
+_MARK = rf"\[\d{{1,3}}\]|[{re.escape(_MARKS)}{_BULLETS}]"  # with footnote numbers
 _ASIDE = r"\([^()]{0,80}[^().!?]\)|\[(?!\d{1,3}\])[^][]{0,80}[^][.!?]\]"
 _ASIDE_OR_MARK = re.compile(f"(?P<aside>{_ASIDE})|(?!{_APOSTROPHE})(?:{_MARK})")
 
@@ -63,7 +68,8 @@ def encodable(text: str) -> str:
 def _paragraph_spans(paragraph: str, language: str) -> Iterator[Span]:
     cuts = [0]
     for cut in _cuts(paragraph, language):
-        if any(character.isalnum() for character in paragraph[cuts[-1] : cut]):
+        piece = paragraph[cuts[-1] : cut]
+        if any(map(str.isalnum, piece)) and not _ITEM_NUMBER.fullmatch(piece):
             cuts.append(cut)
     for start, end in pairwise([*cuts, len(paragraph)]):
         piece = paragraph[start:end]
