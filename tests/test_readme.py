@@ -1,6 +1,7 @@
 import re
 
 import pandas as pd
+import pytest
 
 from samples import ROOT
 
@@ -16,3 +17,16 @@ def test_the_headline_table_repeats_the_published_figures():
         method, column = (ours[1], "value") if ours else ("gpt2/cl/spm", "paper")
         tasks = [(method, task.strip().replace(" ", "_")) for task in header[1:]]
         assert list(map(float, cells)) == list(published.loc[tasks, column])
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/model-card.md"])
+def test_the_shipped_models_tables_repeat_the_published_figures(page):
+    files = (ROOT / f"results/published/{name}.csv" for name in ("shipped-model", "domains"))
+    published = pd.concat(map(pd.read_csv, files))
+    rows = re.findall(r"^\| [^|]*`([\w-]+)`[^|]*\|(.*)", (ROOT / page).read_text(), re.M)
+    rows = [(corpus, cells) for corpus, cells in rows if corpus in set(published.corpus)]
+    assert len(rows) > 2
+    for corpus, cells in rows:
+        own = published[published.corpus == corpus]
+        known = {f"{value:.2f}" for value in [*own.value, *own.low, *own.high]}
+        assert set(re.findall(r"-?\d+\.\d+", cells)) <= known

@@ -15,16 +15,16 @@ from samples import DOC, FOREIGN, ROOT, STORY, speeches
 
 # A release that moves one of these has changed users' numbers, and must change the signature.
 SIGNATURE = (
-    "model:2fc6976bdce8|backbone:sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4"
+    "model:5ffce2d00a5b|backbone:sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4"
     "|pooling:mean|layer:-1|tokens:512|precision:float32|segmenter:sentencex-1.0.32+1|language:en"
 )
 GOLDEN = [
-    (DOC, 4, 1.8556, 0.1012),
-    (STORY, 8, 0.9819, 0.8094),
-    (STORY[::2] + STORY[1::2], 8, 1.1575, 0.5139),
-    ([*STORY[:5], FOREIGN, *STORY[5:]], 9, 1.3804, 0.1886),
-    ([*STORY, *STORY[-2:]], 10, 1.0036, 0.6475),
-    (sotu.raw(sotu.fileids()[0]), 27, 1.2512, 0.1215),
+    (DOC, 4, 1.8545, 0.1055),
+    (STORY, 8, 0.9796, 0.8165),
+    (STORY[::2] + STORY[1::2], 8, 1.1524, 0.5301),
+    ([*STORY[:5], FOREIGN, *STORY[5:]], 9, 1.3801, 0.1905),
+    ([*STORY, *STORY[-2:]], 10, 1.0006, 0.6532),
+    (sotu.raw(sotu.fileids()[0]), 27, 1.2544, 0.1177),
 ]
 
 

@@ -92,6 +92,12 @@ def test_kept_columns_come_through_and_never_replace_a_result(command):
     assert "pooling:mean" in row["signature"]
 
 
+def test_a_broken_first_row_does_not_cost_the_kept_columns(command):
+    write("a.csv", f"text,who\nbroken\n{DOC},Ann\n")
+    found = list(csv.DictReader(command("score a.csv --keep * --format csv").out.splitlines()))
+    assert [row["who"] for row in found] == ["", "Ann"]
+
+
 def test_csv_text_cannot_become_a_formula(command):
     cells = ["=1+1", "+a", "-a", "@a", "\t=a", " =a", "a\r=b", "a;=b", "-3"]
     write("a.jsonl", [{"id": "=id", "text": DOC, "=who": cell} for cell in cells])
@@ -142,6 +148,7 @@ def test_the_rows_before_the_cut_in_a_compressed_file_are_scored(command):
         ("score a.csv --model gone", "gone: no such folder"),
         ("score - -", "only once"),
         ("compare a.csv a.csv", "needs 2 or more pairs"),
+        ("fit a.csv -o model --language German", "--language is 'German', and must be a code"),
         ("fit a.csv -o a.csv/model", "a.csv: not a folder"),
         ("fit a.csv -o model", "found 1. A .txt file is one document, unless --input-format"),
         ("run papr", "no preset or target is named 'papr'; the presets are demo, general"),

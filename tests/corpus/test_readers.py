@@ -217,6 +217,15 @@ def test_a_broken_first_line_does_not_cost_the_file(texts, first):
 def test_a_code_fence_around_an_array_costs_no_record(texts):
     found = texts("a.json", f"```json\n{json.dumps(RECORDS, indent=1)}\n```\n")
     assert pairs(found[1:-1]) == ROWS
+    assert found[1].place.endswith("line 3, record 1")
+
+
+def test_a_file_with_no_telling_name_is_a_table_only_if_it_has_a_header(texts):
+    for prose in ("Story\n\nOne day.", "Well, then\nOne day.", "One.\n\n| id | text |\n"):
+        assert [text.text for text in texts("piped", prose)] == [prose]
+    assert [text.text for text in texts("piped", "text\nOne.\nTwo.\n")] == ["One.", "Two."]
+    with pytest.raises(InputError, match="among 'title', 'prose'"):
+        texts("piped", "title,prose\na,One.\n")
 
 
 def test_a_list_on_each_line_is_a_document_and_a_lone_list_is_many(texts):

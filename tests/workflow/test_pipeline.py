@@ -128,6 +128,11 @@ def test_the_card_counts_what_explain_finds(run):
     hits = (located.spm - located.position).isin([0, 1]).mean()
     assert card["insertion", "minilm/linear/spm", "located"] == pytest.approx(100 * hits, abs=0.01)
     assert card["insertion", "chance", "located"] < card["insertion", "minilm/cosine", "located"]
+    scores = pd.read_parquet(run / "card/speeches/minilm/linear/seed0/scores.parquet")
+    own = scores[scores.shuffle == "original"]
+    assert card["original", "minilm/linear/coherence", "length_correlation"] == pytest.approx(
+        100 * own.coherence.corr(own.sentences, method="spearman"), abs=0.01
+    )
 
 
 def test_sentences_slice_back_out_of_their_texts(run):

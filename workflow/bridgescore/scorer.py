@@ -73,7 +73,8 @@ class Scorer:
         """
         documents = _texts(texts, markdown)
         if groups is not None:
-            documents = (replace(d, group=str(g)) for d, g in zip(documents, groups, strict=True))
+            names = (None if group is None else str(group) for group in groups)
+            documents = (replace(d, group=g) for d, g in zip(documents, names, strict=True))
         fitted = fitting.fit(
             documents,
             backbone=None if backbone is None else os.fspath(backbone),

@@ -1,6 +1,6 @@
 # The paper's experiment on local files; it made the tables in results/published.
 #
-#   snakemake --cores 2 --configfile workflow/presets/local.yaml --config data_dir=DIR
+#   bridgescore run local --config data_dir=DIR
 #
 # docs/results.md says where the two files in DIR/wikisection come from.
 

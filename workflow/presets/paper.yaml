@@ -1,6 +1,6 @@
 # The paper's experiment in full, from the public WikiSection release.
 #
-#   snakemake --cores 8 --configfile workflow/presets/paper.yaml
+#   bridgescore run paper
 #
 # The paper's articles are the English city articles that have a history, a geography and a
 # demographics section, cut down to the abstract and those three.

@@ -5,6 +5,7 @@ import io
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import asdict
+from itertools import chain, islice
 
 from bridgescore.cli.console import log, printable, with_flags
 from bridgescore.cli.outputs import json_line, rounded
@@ -14,6 +15,7 @@ from bridgescore.scoring.results import Score
 Row = dict[str, object]
 
 _NOTES = ("reason", "warnings")
+_PATIENCE = 100  # broken rows that may come before the one that sets the columns
 _WIDEST = 60  # characters to which a column is padded
 
 
@@ -85,11 +87,17 @@ def _cell(value: object) -> object:
 
 
 def _like_the_first(rows: Iterable[Row]) -> Iterator[Row]:
-    columns: list[str] = []
+    """The rows with the same columns: those of the first that could be read."""
+    rest = iter(rows)
+    first = []
+    for own in islice(rest, _PATIENCE):
+        first.append(own)
+        if not str(own["reason"]).startswith(("unreadable", "too long")):
+            break
+    columns = dict.fromkeys(name for own in first for name in own)
     missed: set[str] = set()
-    for own in rows:
-        columns = columns or list(own)
-        for name in own.keys() - columns - missed:
+    for own in chain(first, rest):
+        for name in own.keys() - columns.keys() - missed:
             log.warning("'%s' is not in the first row, so only --format jsonl can keep it", name)
             missed.add(name)
         yield {name: own.get(name) for name in columns}

@@ -43,10 +43,18 @@ def detect(suffix: str, start: bytes, label: str, options: ReadOptions) -> str:
     text = start.decode(encoding_of(start), "ignore").lstrip("\ufeff")
     if re.match(r'\s*(?:\{|\[\s*(?:[{"\]]|\[\s*"|$))', text) or re.search(r'[\r\n]\{"', text):
         return "json"
-    for line in text.splitlines()[:20]:
+    return "csv" if options.text_field or _has_header(text, options) else "text"
+
+
+def _has_header(text: str, options: ReadOptions) -> bool:
+    """A lone "Story" is more likely a title, and "Well, then" the start of prose."""
+    lines = text.strip().splitlines()[:20]
+    if lines and re.fullmatch(r'"?text"?|"?\w*"?(?:[,;\t|]"?\w+"?)+', lines[0], re.ASCII):
+        return True
+    for line in lines:
         cells = [cell.strip('" ') for cell in re.split(r"[,;\t|]", line)]
         are_names = all(re.fullmatch(r"[^\s.!?]*(?: [^\s.!?]+){0,2}", cell) for cell in cells)
         named = set(map(folded, cells)).intersection(text_names(options))
-        if are_names and named and len(cells) > 1:
-            return "csv"
-    return "csv" if options.text_field else "text"
+        if are_names and named and len(cells) > 1 and not line.startswith("|"):
+            return True
+    return False

@@ -40,7 +40,7 @@ def rows(parts: Iterable[Line], label: str, options: ReadOptions) -> Iterator[Ro
     else:
         spread = first.startswith("[")
     if spread:
-        yield from _Values(chain(seen, rest), label, options)
+        yield from _Values(chain(seen, rest), seen[0].number, label, options)
         return
     for line in lines(chain(seen, rest), options):
         if line.text.strip():
@@ -66,9 +66,9 @@ def _invalid(error: json.JSONDecodeError) -> Broken:
 class _Values:
     """The items of an array, or values one after another, however they lie across lines."""
 
-    def __init__(self, parts: Iterator[Line], label: str, options: ReadOptions) -> None:
+    def __init__(self, parts: Iterator[Line], line: int, label: str, options: ReadOptions) -> None:
         self._parts, self._label, self._options = parts, label, options
-        self._text, self._at, self._line = "", 0, 1  # the line is that of `_at`
+        self._text, self._at, self._line = "", 0, line  # the line is that of `_at`
         self._problems: list[tuple[int, str]] = []  # where in `_text` a piece with one starts
 
     def __iter__(self) -> Iterator[Row]:

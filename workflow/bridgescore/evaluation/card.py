@@ -1,10 +1,13 @@
 """The figures of a model card for one corpus and model, each with its interval."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from bridgescore.bridge.likelihood import Array
 from bridgescore.evaluation import insertion
 from bridgescore.evaluation.bootstrap import interval, resample
 from bridgescore.evaluation.shuffles import ORIGINAL, kind_and_size
@@ -36,12 +39,28 @@ def insertion_rows(locations: Sequence[pd.DataFrame], resamples: int) -> Iterato
 
 
 def calibration_rows(scores: Mapping[int, pd.DataFrame], resamples: int) -> Iterator[Row]:
-    """Where unchanged documents stand. Were each domain like the mix, 50 and 10."""
+    """Where unchanged documents stand. Were each domain like the mix: 50, 10 and 0."""
     frame = pd.concat(scores.values())
     frame = frame[frame.shuffle == ORIGINAL]
     for metric, values in {"mean": frame.coherence, "below_0.1": frame.coherence < 0.1}.items():
         row = {"task": ORIGINAL, "method": "coherence", "metric": metric}
         yield row | _mean(frame.assign(value=values), resamples)
+    ranks = frame.groupby("document")[["coherence", "sentences"]].mean().rank().to_numpy()
+    if np.ptp(ranks, axis=0).all():
+        low, high = interval(resample(partial(_correlation, ranks), len(ranks), resamples))
+        value = float(_correlation(ranks, np.ones((1, len(ranks))))[0])
+        found = {"value": value, "low": low, "high": high, "n": len(ranks)}
+        yield row | {"metric": "length_correlation"} | found
+
+
+def _correlation(pairs: Array, weights: Array) -> Array:
+    """Of the two columns in percent, under each row of weights: (n, 2), (k, n) -> (k,)."""
+    shares = weights / weights.sum(axis=1, keepdims=True)
+    centred = pairs - (shares @ pairs)[:, None]
+    moments = np.einsum("kn,kni,knj->kij", shares, centred, centred)
+    spread = np.sqrt(moments[:, 0, 0] * moments[:, 1, 1])
+    result: Array = 100 * moments[:, 0, 1] / np.where(spread > 1e-9, spread, np.nan)
+    return result
 
 
 def _mean(frame: pd.DataFrame, resamples: int) -> Row:

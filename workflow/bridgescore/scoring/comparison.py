@@ -39,7 +39,8 @@ def pairing(
     """The indices of each pair. An id is None where the source gave none."""
     if by not in ("auto", "id", "position"):
         raise InputError(f"`pair_by` is {by!r}, and must be 'auto', 'id' or 'position'")
-    if by == "position" or (by == "auto" and not (any(a) and any(b))):
+    unnamed = not (any(a) and any(b)) or len(a) == len(b) == 1
+    if by == "position" or (by == "auto" and unnamed):
         if len(a) != len(b):
             raise InputError(
                 f"{names[0]} has {len(a)} documents and {names[1]} has {len(b)}, so they cannot "
@@ -64,7 +65,8 @@ def compare(a: Sequence[Score], b: Sequence[Score], pairs: list[tuple[int, int]]
         example = next((f" ({s.reason})" for s in (*a, *b) if s.reason), "")
         raise InputError(
             f"a comparison needs 2 or more pairs with scores, and there are {len(scored)}"
-            f"{example}. For single documents, use `score`."
+            f"{example}. For single documents, use `score`. A .txt file is one document, unless "
+            "`format` is lines."
         )
     values = np.array([[[getattr(s, m) for s in pair] for m in _MEASURES] for pair in scored])
     flat = values.reshape(len(scored), -1)  # every measure of both sides under the same resamples

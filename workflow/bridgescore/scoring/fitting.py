@@ -1,6 +1,7 @@
 """Fit a model for a user's own domain, in one pass over a stream of texts."""
 
 import logging
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
@@ -58,6 +59,8 @@ def fit(
     """Seven documents in ten fit, two choose the settings and calibrate, and one is the test."""
     if pooling not in POOLINGS:
         raise InputError(f"`pooling` is {pooling!r}, and must be one of {', '.join(POOLINGS)}")
+    if language and not re.fullmatch("[a-z]{2,3}", language):
+        raise InputError(f"`language` is {language!r}, and must be a code such as en or de")
     rest = iter(texts)
     first = list(islice(rest, _LANGUAGE_SAMPLE))
     if len(first) < _FEWEST:

@@ -15,7 +15,7 @@ CAPTION = (
     "In %, with a 95% interval from resampling test documents. Block and local: how often a "
     "document outranks its shuffled copies. Insertion: how often the worst transition touches a "
     "sentence put in from another document. Original: the mean coherence of unchanged documents, "
-    "and the share of them below 0.1. "
+    "the share of them below 0.1, and Spearman's correlation of their coherence and length. "
 )
 
 
