@@ -34,7 +34,7 @@ def show(corpus: str, backbone: str, encoder: str, rows: Iterable[Accuracy]) -> 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data-dir", type=Path, required=True, metavar="DIR")
-    data = parser.parse_args().data_dir
+    data: Path = parser.parse_args().data_dir
 
     def file(name: str) -> Path:
         return next(data.glob(f"{name}*"), data / name)  # compressed or not

@@ -183,14 +183,17 @@ BROKEN_ROWS = {
     "deep.jsonl": (f"{A}\n{'[' * 100_000}\n{B}", r"line 2: not usable JSON"),
     "byte.jsonl": (f'{A}\n{{"text": "\x81"}}\n{B}'.encode("latin-1"), r"line 2: byte 0x81"),
     "scalar.json": (f"[{A},\n4,{B}]", r"line 2, record 2: expected a text"),
-    "array.json": (f'[{A},\n{{"id": "x, "text": "y"}},\n{B}]', r"line 2, record 2: not valid JSON"),
+    "array.json": (
+        f'[{A},\n{{"id": "x, "text": "y"}},\n{B}]',
+        r"line 2, record 2: reading resumes on line 3, as this is not valid JSON",
+    ),
     "byte.json": (f'[{A},\n{{"text": "\x81"}},{B}]'.encode("latin-1"), r"line 2, record 2: byte"),
     "comma.csv": (CSV.replace("\nb", "\nc,One, two.\nb"), r"line 3: 3 cells, .* line 1 has 2"),
     "short.csv": (CSV.replace("\nb", "\nc\nb"), r"line 3: 1 cells"),
     "quote.csv": (CSV.replace("\nb", '\nc,"One.\nb'), r'line 3: a quote mark \("\) is not closed'),
     "nul.csv": (CSV.replace("\nb", "\nc,O\0ne.\nb"), r"line 3: a NUL byte"),
     "long.jsonl": (f'{A}\n{{"text": "{"a" * 3_000_000}"}}\n{B}', r"line 2: too long"),
-    "long.json": (f'[{A},\n{{"id": "{"a" * 9_000_000}"}},{B}]', r"line 2, record 2: too long"),
+    "long.json": (f'[{A},\n{{"id": "{"a" * 9_000_000}"}},{B}]', r"line 2, record 2: .*too long"),
     "tall.csv": (
         CSV.replace("\nb", '\nc,"' + 'Say ""a"".\n' * 90_000 + '"\nb'),
         r"line 3: too long",
@@ -233,6 +236,11 @@ def test_a_list_on_each_line_is_a_document_and_a_lone_list_is_many(texts):
     assert [text.text for text in texts("a.json", '["a", "b"]\n')] == ["a", "b"]
 
 
+def test_an_array_of_strings_goes_on_after_a_broken_one_or_says_that_it_cannot(texts):
+    assert [t.text for t in texts("a.json", '[\n"a",\n"b\\x",\n"c"\n]')] == ["a", "", "c"]
+    assert "nothing from here on" in texts("a.json", '["a", "b\\x", "c"]')[-1].problem
+
+
 @pytest.mark.parametrize("cut", [1, 20])
 def test_an_array_that_is_cut_short_says_so(texts, cut):
     found = texts("a.json", json.dumps(RECORDS, indent=1)[:-cut])
@@ -258,6 +266,8 @@ BROKEN = {
     "field.jsonl": ('{"title": "a", "prose": "b"}', r"line 1: no clear text .*'title', 'prose'"),
     "two.csv": ("body,story\na,b\n", r"line 2: no clear text .*'body', 'story'"),
     "column.csv": ("title;prose\na;b\n", r"line 1: no clear text .*'title', 'prose'"),
+    "genre.csv": ("kind,prose\nstory,It was. So.\n", r"line 1: no clear text .*'kind', 'prose'"),
+    "within.csv": ('n,prose\n1,"A\nStory\nb"\n', r"line 1: no clear text .*'n', 'prose'"),
     "twice.csv": ("text,Text\na,b\n", r"line 1: two columns are named 'text'"),
     "cut.jsonl.gz": (gzip.compress(JSONL.encode())[:-20], r"cannot be opened or is cut short"),
     "cut.jsonl.zst": (FORMS["a.jsonl.zst"][:-20], r"cannot be opened or is cut short"),

@@ -106,22 +106,24 @@ class _Values:
                 garbled = own and re.search("[\ufffd\x00]", self._text[self._at : end])
                 self._advance(end)
                 return Broken(own[-1]) if garbled else value
-            self._skip_record()
-            return broken
+            if self._skip_record():
+                return Broken(f"reading resumes on line {self._line}, as this is {broken.cause}")
+            return Broken(f"nothing from here on can be read, as this is {broken.cause}")
 
-    def _skip_record(self) -> None:
-        """Move to the next object that opens as this one does, with the same first key."""
+    def _skip_record(self) -> bool:
+        """Move to the next value that opens as this one does: an object with the same first key."""
         opening = re.compile(r'\{\s*("[^"\n]{1,100}")').match(self._text, self._at)
-        following = re.compile(
-            r"(?<=[,\n])\s{0,80}\{\s*" + re.escape(opening[1] if opening else "")
-        )
+        key = re.escape(opening[1] if opening else "")
+        is_string = self._text[self._at] == '"'
+        following = re.compile(r'\n\s{0,80}"' if is_string else r"(?<=[,\n])\s{0,80}\{\s*" + key)
         self._advance(self._at + 1)
         while not (found := following.search(self._text, self._at)):
             self._advance(max(self._at, len(self._text) - 1000))
             if not self._more():
                 self._advance(len(self._text))
-                return
+                return False
         self._advance(found.start())
+        return self._skip_separators()
 
     def _skip_separators(self) -> bool:
         while True:

@@ -16,6 +16,7 @@ _SEPARATORS = "\t;,|"  # of two that fit alike, the one that prose has less ofte
 _NO_SEPARATOR = "\x1f"  # in a file of one column, a comma is text
 _TITLE_ROWS = 20  # how far down a header is looked for
 _LONGEST_NAME = 100  # a longer cell is prose
+_NAME = re.compile(r"(?:.{0,59}[^.!])?")
 
 csv.field_size_limit(2**31 - 1)
 
@@ -47,13 +48,18 @@ def find(lines: Iterator[Line], label: str, options: ReadOptions) -> Layout | No
         if not line.text.strip(_SEPARATORS + " \r\n"):
             continue
         seen.append(line)
+        in_cell = sum(earlier.text.count('"') for earlier in seen[:-1]) % 2
         for layout in _as_header(line):
-            if set(map(folded, layout.names)).intersection(text_names(options)):
-                if sum(map(bool, layout.names)) < 2:
-                    separator = layout.separator if len(layout.names) > 1 else _NO_SEPARATOR
-                    lone = lone or Layout(separator, layout.names, line.number)
-                elif not lone or all(re.fullmatch(r"[^.!?]{0,40}", n) for n in layout.names):
-                    return layout
+            if not set(map(folded, layout.names)).intersection(text_names(options)):
+                continue
+            # Below the first line, "story" may as well be a value, or a line of some text.
+            if len(seen) > 1 and not all(map(_NAME.fullmatch, layout.names)):
+                continue
+            if sum(map(bool, layout.names)) > 1:
+                return layout
+            if not lone and not in_cell:
+                separator = layout.separator if len(layout.names) > 1 else _NO_SEPARATOR
+                lone = Layout(separator, layout.names, line.number)
         if len(seen) == _TITLE_ROWS:
             break
     if lone or not seen:
