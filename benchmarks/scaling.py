@@ -11,35 +11,43 @@ import random
 import statistics
 import subprocess
 import sys
-import tempfile
+import threading
 import time
 from collections.abc import Callable, Iterable
+from itertools import islice
 
 from bridgescore.corpus.readers import package_folder
 from bridgescore.corpus.sentences import sentences
 
 SENTENCES = 2000  # at the smaller size
-REPEATS = 3  # of the shorter runs, whose median is taken
 
 
-def measured(texts: Iterable[str], repeats: int) -> tuple[float, float]:
-    """Seconds and peak megabytes, with the texts as JSON lines on standard input."""
+def measured(texts: list[str]) -> tuple[float, float, float]:
+    """Seconds in all, seconds of work, and peak megabytes, with JSON lines on standard input.
+
+    The work starts once a first, tiny document has been answered.
+    """
     command = [sys.executable, "-m", "bridgescore", "score", "-", "--format", "jsonl"]
-    runs = []
-    with tempfile.TemporaryFile("w+") as source, tempfile.TemporaryFile("w+") as results:
-        count = sum(bool(source.write(json.dumps({"text": text}) + "\n")) for text in texts)
-        for _ in range(repeats):
-            for file in (source, results):
-                file.seek(0)
-            start = time.perf_counter()
-            child = subprocess.Popen(command, stdin=source, stdout=results)
-            _, status, usage = os.wait4(child.pid, 0)
-            runs.append((time.perf_counter() - start, usage.ru_maxrss / 1024))
-            results.seek(0)
-            if status or sum(json.loads(row)["reason"] is None for row in results) != count:
-                sys.exit("not every document was scored")
-    seconds, megabytes = map(statistics.median, zip(*runs, strict=True))
-    return seconds, megabytes
+    start = time.perf_counter()
+    child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+    source, results = child.stdin, child.stdout
+    assert source and results
+
+    def feed(own: list[str]) -> None:
+        source.writelines(json.dumps({"text": text}) + "\n" for text in own)
+        source.flush()
+
+    feed(["It rained. The road was wet. All went home."])
+    results.readline()
+    ready = time.perf_counter()
+    threading.Thread(target=feed, args=(texts,), daemon=True).start()
+    scored = sum(json.loads(row)["reason"] is None for row in islice(results, len(texts)))
+    work = time.perf_counter() - ready
+    source.close()
+    _, status, usage = os.wait4(child.pid, 0)
+    if status or scored != len(texts):
+        sys.exit("not every document was scored")
+    return time.perf_counter() - start, work, usage.ru_maxrss / 1024
 
 
 def distinct_sentences() -> list[str]:
@@ -64,20 +72,16 @@ def main() -> None:
         # With so few sentences to embed, this shows the cost of everything else.
         "short_documents": (10_000, lambda n: ("\n\n".join(draw.sample(few, 4)) for _ in range(n))),
     }
-    start_up, _ = measured(["\n\n".join(few[:4])], REPEATS)
     print("corpus,task,method,metric,value,low,high,n,paper")
-    print(f"sotu,start_up,score,time_s,{start_up:.2f},,,1,")
     for name, (size, texts) in cases.items():
-        found = []
-        for n, repeats in ((size, REPEATS), (10 * size, 1)):
-            seconds, megabytes = measured(texts(n), repeats)
-            found.append((seconds, seconds - start_up, megabytes))
-            print(f"sotu,{name},score,time_s,{seconds:.2f},,,{n},")
-            print(f"sotu,{name},score,memory_mb,{megabytes:.0f},,,{n},")
-        for metric, small, large in zip(("time", "work", "memory"), *found, strict=True):
-            print(
-                f"sotu,{name},score,{metric}_ratio,{large / small:.2f},,,{10 * size},", flush=True
-            )
+        # The short runs lie on both sides of the long one, in case the machine's speed drifts.
+        before, large, after = (measured(list(texts(n))) for n in (size, 10 * size, size))
+        small = map(statistics.mean, zip(before, after, strict=True))
+        units = {"time": "s", "work": "s", "memory": "mb"}
+        for (metric, unit), one, ten in zip(units.items(), small, large, strict=True):
+            print(f"sotu,{name},score,{metric}_{unit},{one:.1f},,,{size},")
+            print(f"sotu,{name},score,{metric}_{unit},{ten:.1f},,,{10 * size},")
+            print(f"sotu,{name},score,{metric}_ratio,{ten / one:.2f},,,{10 * size},", flush=True)
 
 
 if __name__ == "__main__":
