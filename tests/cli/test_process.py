@@ -121,5 +121,5 @@ def test_the_wheel_scores_and_runs_the_pipeline_in_an_empty_directory(tmp_path):
     assert "<svg" in installed("explain", "-", "--format", "html", input=DOC)
     assert "1 scored" in installed("score", "-", input=DOC)
     assert "rule card" in installed("run", "general", "card", "-n")
-    assert str(ROOT) not in installed("run", "results/demo/texts/sotu.parquet", "-p")
+    assert f"{packages}/bridgescore/pipeline" in installed("run", "results/demo/texts/sotu.parquet")
     assert (work / "results/demo/texts/sotu.parquet").exists()

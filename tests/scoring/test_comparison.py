@@ -61,7 +61,7 @@ def test_documents_pair_by_id_if_they_have_one_and_else_by_position():
     ("a", "b", "message"),
     [
         (["x", "x"], ["x", "y"], "A: 2 documents have the id 'x'"),
-        (["x"], ["y"], "no id in common"),
+        (["x", "z"], ["y", "w"], "no id in common"),
         ([None], [None, None], "A has 1 documents and B has 2"),
     ],
 )

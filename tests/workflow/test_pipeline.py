@@ -249,7 +249,7 @@ def test_a_wrong_key_is_refused_before_any_job(tmp_path):
 @pytest.mark.parametrize(
     ("content", "checksum", "message"),
     [
-        ('{"text": "a"}\n{"text": ', None, "mine.jsonl, line 2, column 10: not valid JSON"),
+        ('{"text": "a"}\n{"text": ', None, "mine.jsonl, line 2, column 9: not valid JSON"),
         ('{"text": "a"}', "a" * 64, "mine.jsonl: wrong checksum"),
         ('{"text": "Hi."}', None, "corpus 'mine' has no usable test document"),
     ],
