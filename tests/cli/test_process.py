@@ -7,7 +7,6 @@ import pty
 import subprocess
 import sys
 import sysconfig
-import termios
 import threading
 import venv
 from pathlib import Path
@@ -68,7 +67,6 @@ def test_standard_input_streams_in_flat_memory_and_a_closed_pipe_ends_it_quietly
 
 def test_progress_shows_on_a_terminal_and_stays_out_of_the_results():
     reader, terminal = pty.openpty()
-    termios.tcsetwinsize(terminal, (24, 80))
     options = {"capture_output": False, "stdout": subprocess.PIPE, "stderr": terminal}
     done = run(*COMMAND, "score", "-", "--format", "jsonl", input='{"text": ""}\n', **options)
     os.close(terminal)

@@ -1,6 +1,5 @@
 """A stream of texts -> the same stream with sentences and embeddings, in bounded memory."""
 
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -76,7 +75,8 @@ class Embedding:
         return {key: value for key, value in vars(self).items() if key != "_backbone"}
 
     def __call__(self, texts: Texts, *, progress: bool) -> Iterator[Document]:
-        with tqdm(unit=" sentences", disable=not progress, leave=False, file=sys.stderr) as bar:
+        # With no size given, tqdm shows nothing on a terminal that does not know its own.
+        with tqdm(unit=" sentences", disable=not progress, leave=False, ncols=79, nrows=24) as bar:
             done = 0
             for batch in self._batches(texts):
                 documents = self._embedded(batch, bar.update)
