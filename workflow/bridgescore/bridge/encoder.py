@@ -80,9 +80,15 @@ def all_documents(domains: Domains) -> list[Array]:
     return [document for documents in domains.values() for document in documents]
 
 
+def scale_of(variances: Array) -> Array:
+    """What standardises each dimension. A constant one gets scale 1."""
+    scale = np.sqrt(variances)
+    return np.where(scale > 1e-9 * scale.max(), scale, 1.0)
+
+
 def mean_and_scale(documents: Sequence[Array]) -> tuple[Array, Array]:
-    """Of each dimension, over all sentences. A constant dimension gets scale 1."""
+    """Of each dimension, over all sentences."""
     count = sum(map(len, documents))
     mean = np.sum([d.sum(axis=0, dtype=np.float64) for d in documents], axis=0) / count
-    scale = np.sqrt(np.sum([np.square(d - mean).sum(axis=0) for d in documents], axis=0) / count)
-    return mean, np.where(scale > 1e-9 * scale.max(), scale, 1.0)
+    squares = np.sum([np.square(d - mean).sum(axis=0) for d in documents], axis=0)
+    return mean, scale_of(squares / count)

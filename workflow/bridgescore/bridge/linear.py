@@ -6,7 +6,7 @@ import numpy as np
 from scipy.linalg import eigh
 
 from bridgescore.bridge.covariance import from_scatter, scatter
-from bridgescore.bridge.encoder import Checkpoint, Domains, Encoder, all_documents, unit
+from bridgescore.bridge.encoder import Checkpoint, Domains, Encoder, all_documents, scale_of, unit
 from bridgescore.bridge.likelihood import Array
 from bridgescore.errors import InputError
 
@@ -46,8 +46,7 @@ class Moments:
             raise InputError(f"`dimension` is {dimension}, but the embeddings have only {width}")
         overall = (self._within + self._between) / self._sentences
         within = self._within / (self._sentences - self.documents)
-        scale = np.sqrt(np.diag(overall))
-        scale = np.where(scale > 1e-9 * scale.max(), scale, 1.0)
+        scale = scale_of(np.diag(overall))
         units = np.outer(scale, scale)
         slowness, directions = eigh(
             ((1 - between) * within + between * overall) / units,

@@ -13,9 +13,9 @@ from bridgescore.scoring.results import Comparison, Estimate
 
 def run(arguments: Namespace) -> int:
     paths = [arguments.a, arguments.b]
-    inputs.Inputs(paths, arguments)  # checks the two together
+    texts = inputs.Inputs(paths, arguments)
     output = Output(arguments, paths)
-    sides = [list(inputs.Inputs([path], arguments).whole()) for path in paths]
+    sides = [list(texts.whole(path)) for path in paths]
     names = list(map(str, paths))
     result = compare_texts(
         inputs.engine(arguments), sides, names, arguments.pair_by, progress=shows_progress()

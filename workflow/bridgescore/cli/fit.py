@@ -3,6 +3,7 @@
 import os
 from argparse import Namespace
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from bridgescore.cli.console import log, shows_progress
@@ -16,7 +17,7 @@ def run(arguments: Namespace) -> int:
     texts = Inputs(arguments.files, arguments, group_field=arguments.group_field)
     _require_room(arguments.output, force=arguments.force)
     model = fit(
-        texts.whole(),
+        chain.from_iterable(map(texts.whole, arguments.files)),
         backbone=arguments.backbone,
         revision=arguments.revision,
         pooling=arguments.pooling,

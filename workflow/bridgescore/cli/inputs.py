@@ -36,10 +36,9 @@ class Inputs:
         )
         self.failed = False
 
-    def whole(self) -> Iterator[Text]:
-        """For a result that rests on all of the input: a file at fault ends it."""
-        for path in self._paths:
-            yield from map(self._formed, readers.read(path, self._options))
+    def whole(self, path: Path) -> Iterator[Text]:
+        """One of the paths, for a result that rests on all of it: a file at fault ends it."""
+        return map(self._formed, readers.read(path, self._options))
 
     def __iter__(self) -> Iterator[Text | None]:
         found, empty = False, []

@@ -31,6 +31,10 @@ class Line(NamedTuple):
     text: str  # with its ending
     problem: str | None = None
 
+    @property
+    def ends_line(self) -> bool:
+        return self.text.endswith(("\n", "\r"))
+
 
 def _escape(error: UnicodeError) -> tuple[str, int]:
     """As `surrogateescape`, but for any byte, so that it also serves UTF-16."""
@@ -78,8 +82,9 @@ def pieces(stream: io.BufferedReader, label: str, encoding: str | None) -> Itera
             text = text.lstrip("\ufeff").rstrip("\x1a\x00")
             if "\x00" in text:
                 problem = f"a NUL byte, so this is not text. {_ADVICE}"
-            yield Line(number, text, problem)
-            number += text.endswith(("\n", "\r"))
+            piece = Line(number, text, problem)
+            yield piece
+            number += piece.ends_line
     except UnicodeError as error:  # UTF-16 that was named, and has no byte order mark
         raise InputError(f"{label}: not {codec} ({error}). {_ADVICE}") from error
     finally:
@@ -107,7 +112,7 @@ def lines(parts: Iterable[Line], options: ReadOptions) -> Iterator[Line]:
         size += len(piece.text)
         if size <= options.max_row or not held:
             held.append(piece)
-        if piece.text.endswith(("\n", "\r")):
+        if piece.ends_line:
             yield _joined(held, size, options)
             held, size = [], 0
     if held:

@@ -107,11 +107,11 @@ def _text_field(row: Fields, options: ReadOptions) -> str | None:
 def _kept(row: Fields, options: ReadOptions) -> Fields:
     if "*" in options.keep:
         return row
-    return {name: row[key] if (key := _key(row, name)) else None for name in options.keep}
+    return {name: _lookup(row, name) for name in options.keep}
 
 
 def _value(row: Fields, name: str) -> object:
-    value = row[key] if (key := _key(row, name)) else None
+    value = _lookup(row, name)
     value = value.strip() or None if isinstance(value, str) else value
     return None if _is_missing(value) else value
 
@@ -122,8 +122,9 @@ def _is_missing(value: object) -> bool:
     return value is None or not_a_number or type(value).__name__ == "NAType"
 
 
-def _key(row: Fields, name: str) -> str | None:
-    return next(iter(_matching(row, [name])), None)
+def _lookup(row: Fields, name: str) -> object:
+    key = next(iter(_matching(row, [name])), None)
+    return row[key] if key else None
 
 
 def _matching(row: Fields, names: Iterable[str]) -> list[str]:

@@ -27,12 +27,12 @@ def rows(parts: Iterable[Line], label: str, options: ReadOptions) -> Iterator[Ro
 
     first = next_filled().strip()
     # A title or a code fence above the JSON says nothing of its layout.
-    while first and not first.startswith(("[", "{", '"')) and seen[-1].text.endswith(("\n", "\r")):
+    while first and not first.startswith(("[", "{", '"')) and seen[-1].ends_line:
         yield _row(seen[-1], label)
         seen.clear()
         first = next_filled().strip()
     # A second line is asked for only if the first leaves it open: a pipe may have none yet.
-    whole_line = bool(first) and seen[-1].text.endswith(("\n", "\r"))
+    whole_line = bool(first) and seen[-1].ends_line
     if first.startswith("{"):
         spread = whole_line and not first.endswith("}") and not next_filled().startswith("{")
     elif whole_line and re.fullmatch(r'\[\s*".*"\s*\]', first):

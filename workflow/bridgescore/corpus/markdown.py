@@ -13,6 +13,8 @@ from typing import NamedTuple
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from bridgescore.corpus.segmentation import line_starts
+
 _FRONT_MATTER = re.compile(
     r"\ufeff?(---|\+\+\+)[ \t]*\r?\n(?=[\w#\"'-][^\r\n]*[:=]).*?\n(?:\1|\.\.\.)[ \t]*(?=[\r\n]|\Z)",
     re.DOTALL,
@@ -38,10 +40,10 @@ def paragraphs(source: str) -> Iterator[Paragraph]:
     if front := _FRONT_MATTER.match(source):
         source = re.sub(r"[^\r\n]", " ", front[0]) + source[front.end() :]
     source = source.replace("\ufeff", " ").replace("\x00", " ")
-    line_starts = [0, *(match.end() for match in re.finditer(r"\r\n|\r|\n", source)), len(source)]
+    edges = [*line_starts(source), len(source)]
     for opening, token in pairwise(_parser().parse(source)):
         if opening.type == "paragraph_open" and token.map:
-            start, end = (line_starts[line] for line in token.map)
+            start, end = (edges[line] for line in token.map)
             paragraph = _aligned(source, start, end, token.children or [])
             has_words = any(map(str.isalnum, paragraph.prose))
             if has_words and not _NOT_PROSE.fullmatch(token.content):

@@ -46,6 +46,11 @@ def given_spans(text: str) -> list[Span]:
     return [match.span() for match in re.finditer(r"[^\n]+", text)]
 
 
+def line_starts(text: str) -> list[int]:
+    """The offset of each line, from the first's 0."""
+    return [0, *(match.end() for match in re.finditer(r"\r\n|\r|\n", text))]
+
+
 def one_line(sentence: str) -> str:
     return " ".join(_BLANK.sub(" ", sentence).split())
 

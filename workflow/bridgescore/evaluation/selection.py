@@ -47,19 +47,21 @@ class HeldOut:
         inserting = insertion.INSERTION in wanted and len(documents) > 1
         self._insertions = insertion.draw(lengths, COPIES, *purpose) if inserting else None
 
-    def shuffle_tasks(self, score: Callable[[Array, Orders], Array]) -> dict[str, Task]:
-        """`score` takes a document's embeddings and its orders; lower is better."""
-        scores = np.concatenate(list(map(score, self.documents, self._orders)))
+    def shuffle_tasks(
+        self, vectors: Sequence[Array], score: Callable[[Array, Orders], Array]
+    ) -> dict[str, Task]:
+        """`score` takes one document's `vectors` and its orders; lower is better."""
+        scores = np.concatenate(list(map(score, vectors, self._orders)))
         found = tasks(scores, self._names, self._owner)
         return {name: task for name, task in found.items() if name in self._wanted}
 
     def accuracies(self, encoder: Encoder, covariance: Array) -> dict[str, float]:
         """SPM's accuracy in percent, on each wanted task that these documents allow."""
-        found = self.shuffle_tasks(lambda own, orders: spm(encoder(own)[orders], covariance))
+        paths = list(map(encoder, self.documents))
+        found = self.shuffle_tasks(paths, lambda path, orders: spm(path[orders], covariance))
         everyone = np.ones(len(self.documents))
         result = {name: float(task.accuracy(everyone)) for name, task in found.items()}
         if self._insertions is not None:
-            paths = list(map(encoder, self.documents))
             shares = partial(step_shares, covariance=covariance)
             worst = insertion.worst_steps(paths, self._insertions, shares)
             located = insertion.touches(worst, self._insertions[..., 0])

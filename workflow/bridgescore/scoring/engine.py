@@ -1,6 +1,5 @@
 """Score and explain texts with a model. The command and the `Scorer` both come through here."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,8 +9,8 @@ import numpy as np
 
 from bridgescore.backbone import hub
 from bridgescore.backbone.spec import BackboneSpec
-from bridgescore.bridge.likelihood import spm, step_shares, whiten
-from bridgescore.corpus.segmentation import letters
+from bridgescore.bridge.likelihood import Array, spm, step_shares, whiten
+from bridgescore.corpus.segmentation import letters, line_starts
 from bridgescore.errors import InputError
 from bridgescore.scoring import language
 from bridgescore.scoring.coherence import coherence
@@ -30,12 +29,19 @@ class Engine:
         return self._embed(texts, progress=progress)
 
     def score(self, document: Document) -> Score:
+        return self._score(document, self._trajectory(document))
+
+    def _trajectory(self, document: Document) -> Array:
+        if document.reason:
+            return np.empty((0, len(self.model.covariance)))
+        return self.model.encoder(document.embeddings)
+
+    def _score(self, document: Document, path: Array) -> Score:
         model, count = self.model, len(document.sentences)
         if document.reason:
             return Score(
                 document.source.id, count, None, None, document.reason, [], model.signature
             )
-        path = model.encoder(document.embeddings)
         sentences = [sentence.text for sentence in document.sentences]
         value, warnings = coherence(
             path, list(map(letters, sentences)), model.covariance, model.calibration
@@ -50,20 +56,20 @@ class Engine:
         return Score(document.source.id, count, raw, value, None, warnings, model.signature)
 
     def explain(self, document: Document) -> Explanation:
-        score, covariance = self.score(document), self.model.covariance
+        path, found = self._trajectory(document), document.sentences
+        score, covariance = self._score(document, path), self.model.covariance
         if document.reason:
-            return Explanation(score, [], document.source.text, np.empty((0, len(covariance))))
-        path, found = self.model.encoder(document.embeddings), document.sentences
+            return Explanation(score, [], document.source.text, path)
         parts = step_shares(path, covariance)
         # Steps that are all of length 0 share alike.
         shares = parts / parts.sum() if parts.any() else np.full(len(parts), 1 / len(parts))
-        line_starts = [match.end() for match in re.finditer(r"\r\n?|\n", document.source.text)]
+        starts = line_starts(document.source.text)
         transitions = [
             Transition(
                 index=step + 1,
                 start=found[step + 1].start,
                 end=found[step + 1].end,
-                line=1 + bisect_right(line_starts, found[step + 1].start),
+                line=bisect_right(starts, found[step + 1].start),
                 surprise=float(parts[step]) * len(parts),
                 share=float(shares[step]),
                 previous=found[step].text,

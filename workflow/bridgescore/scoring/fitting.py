@@ -151,9 +151,10 @@ def _chosen(moments: Moments, validation: list[Array]) -> Trial:
 
 def shuffle_accuracy(test: list[Array], encoder: Encoder, covariance: Array) -> Iterator[Accuracy]:
     check = HeldOut(test, PAPER_SHUFFLES, "test")
+    paths = list(map(encoder, test))
     methods = {
-        "spm": check.shuffle_tasks(lambda own, orders: spm(encoder(own)[orders], covariance)),
-        "cosine": check.shuffle_tasks(lambda own, orders: -cosine(own, orders)),
+        "spm": check.shuffle_tasks(paths, lambda path, orders: spm(path[orders], covariance)),
+        "cosine": check.shuffle_tasks(test, lambda own, orders: -cosine(own, orders)),
     }
     for method, tasks in methods.items():
         for name in filter(tasks.__contains__, PAPER_SHUFFLES):
