@@ -15,6 +15,11 @@ include: "workflow/rules/shuffle.smk"
 include: "workflow/rules/score.smk"
 include: "workflow/rules/model.smk"
 include: "workflow/rules/report.smk"
+include: "workflow/rules/classifier.smk"
+include: "workflow/rules/baselines.smk"
+include: "workflow/rules/comparisons.smk"
+include: "workflow/rules/detection.smk"
+include: "workflow/rules/identification.smk"
 
 
 report: "workflow/captions/workflow.rst"
@@ -27,23 +32,43 @@ rule all:
         rules.tables.output,
         rules.figures.output,
         rules.summary.output,
-        each_model(rules.calibrate.output, [None], config["seeds"]),
+        each(rules.calibrate.output, SAVED),
+
+
+rule reproduce:
+    """Every table and figure of docs/paper.md that the configuration has the corpora for."""
+    input:
+        rules.all.input,
+        rules.timing.output,
+        [rules.classifiers.output, rules.baselines.output, rules.perplexity.output]
+        if CONTENDERS
+        else [],
+        rules.transfer.output if plan.results("across") else [],
+        [rules.detection.output, rules.detectors.output, rules.cost.output] if ANSWERED else [],
+        rules.identification.output if IDENTIFYING else [],
 
 
 rule models:
     """A directory for each encoder and seed that `bridgescore score --model` loads."""
     input:
-        each_model(rules.calibrate.output, [None], config["seeds"]),
+        each(rules.calibrate.output, SAVED),
 
 
 rule fetch:
-    """Everything that needs the network, so that the rest can run without it."""
+    """The corpora and backbones, so that the rest can run without the network."""
     input:
-        list(plan.downloads()),
+        list(plan.sources.downloads()),
         expand(rules.fetch_backbone.output, backbone=config["backbones"]),
 
 
-rule embeddings:
-    """The costly part: every corpus through every backbone."""
+rule fetch_baselines:
+    """The same for the slow baselines: their parser and two language models."""
     input:
-        expand(rules.embed.output, corpus=plan.corpora, backbone=config["backbones"]),
+        plan.sources.parser(),
+        expand(rules.fetch_baseline_model.output, use=["language_model", "mask_model"]),
+
+
+rule embeddings:
+    """The costly part: each corpus through the backbones of the models that use it."""
+    input:
+        each(rules.embed.output, plan.embedded(), [None]),

@@ -20,7 +20,8 @@ corpora:
         # url: https://...       downloaded, unless a local copy lies at `path`
         # sha256: ...            required with `url`; a local copy is checked against it too
         # member: "*.txt"        which files of a folder or archive to read
-        # format: auto           by file name; or text, markdown, lines, json, csv, parquet, wikisection
+        # format: auto           by file name; or text, markdown, lines, json, csv, parquet,
+        #                        wikisection, wikitext, wikiextractor, wsj, hc3
         # encoding: cp1251       if it is not UTF-8, UTF-16, UTF-32 or Windows-1252
         # text_field: body       the column or key with the text
         # id_field: url          the one with the id (default: `id`, or else file and number)
@@ -30,6 +31,7 @@ corpora:
         # limit: 100             read only the first texts
     language: en # for sentence segmentation
     # domain: speeches           corpora of one domain share a covariance (default: own name)
+    # min_sentences: 10          a shorter document is left out (default: 3, and 10 for wsj)
     passages: # leave out to keep texts whole; a text's passages stay in one split
       shortest: 12 # sentences
       longest: 48
@@ -60,7 +62,12 @@ encoders:
     ridge: [0.1, 0.3, 1.0] # added to the covariance of the steps
     between: 0 # share of the variation between documents that it keeps as well
     unit_length: false # true scales each embedding to length 1 first
-    # backbones: [minilm]        any encoder can be limited to some (default: all)
+    # Any encoder takes these too:
+    # backbones: [minilm]        default: all
+    # train_on: [sotu]           the corpora that fit it (default: all with training documents)
+    # choose_on: [sotu]          those whose validation documents choose its settings, and
+    # test_on: [sotu]            those that it is tested on (default: those of its domains)
+    # selection: [block_1]       in place of the top-level key
   cl:
     kind: cl # contrastive
     dimension: 16
@@ -81,6 +88,7 @@ encoders:
     triplets: false # true: three inner sentences of each document, not all
     shrinkage: 1.0e-3 # of each domain's covariance during training
     fix_scale: true # false is the paper's loss, which rewards shrinking to a point
+  # authors: {kind: authors, train_on: [hc3], dimension: 8, ridge: 0.3}   fitted on who wrote what
 
 # selection: [block_1, insertion]   the tasks that the choice goes by (default: the paper's 11)
 
@@ -93,3 +101,34 @@ shuffles:
   local: [1, 2, 3] # windows of three sentences
 
 resamples: 1000 # of the test documents, for the 95% intervals
+
+# The rest is for the opt-in targets of docs/paper.md. The values shown are the defaults.
+
+# classifier:                    SPM+CLS and BBScore+CLS
+#   models: [minilm/linear]      default: all
+#   windows: [1, 2, 3, 5, 10]
+#   block_layers: [2048, 512]    widths of the hidden layers, for block shuffles
+#   local_layers: [512, 1024]
+#   learning_rate: 3.0e-4
+#   epochs: 6                    at most
+
+# baselines:
+#   train_on: [sotu]             for the next two (default: all with training documents)
+#   entity_grid:
+#     parser: {path: FOLDER}     a spaCy model (default: en_core_web_sm, by `url` and `sha256`)
+#     history: [1, 2]            sentences before the last one of a transition
+#     salience: [2, 4]           sentences in which a salient entity occurs
+#     ridge: [1.0e-4, 1.0e-2]
+#   unified:
+#     backbones: [minilm]        default: all
+#     width: 64                  of a sentence's state
+#     dropout: 0.3
+#     learning_rate: 1.0e-3
+#     epochs: 10
+#   language_model: {model: openai-community/gpt2}   for perplexity and the detectors
+#   mask_model: {model: google-t5/t5-small}          writes DetectGPT's variants
+#   perturbations: [1, 10]       how many of them
+#   sample:                      what these two models read; a large number is all
+#     documents: 25              for perplexity,
+#     copies: 1                  each with so many copies under each shuffle
+#     questions: 25              for the detectors; and as many with answers of like length

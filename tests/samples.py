@@ -14,6 +14,7 @@ ROOT = Path(__file__).parents[1]
 DOC = "The mill opened in May. It hired ten men. Trade grew. It shut in June."
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 GPT2 = "distilbert/distilgpt2"
+T5 = "google-t5/t5-small"
 STORY = [
     "Mara had kept the lighthouse for eleven years.",
     "Every night she climbed the stairs of the tower and lit the great lamp.",

@@ -21,28 +21,29 @@ def test_validation_comes_out_of_training_unless_a_source_gives_it():
     assert assign(groups, given, validation=0.2, test=0.5, seed=0) == given
 
 
-def document(name, split, letters, corpus="c", group=None):
-    return Document(corpus, name, group or name, split, [f"Sentence {x}." for x in letters])
+def document(name, split, letters, group=None, **marks):
+    return Document("c", name, group or name, split, [f"Sentence {x}." for x in letters], **marks)
 
 
 def test_each_document_that_is_left_out_has_a_reason():
     documents = [
-        document("near copy", "train", "abcz"),
+        document("copy", "train", "abcd"),
         document("test", "test", "abcd", group="g"),
         document("again", "test", "ABCD"),
-        document("boilerplate", "train", "axyw"),
-        document("elsewhere", "validation", "abcdefghijk", corpus="other"),
         document("sibling", "train", "mno", group="g"),
         document("short", "test", "pq"),
         document("blank", "train", ""),
+        document("question", "test", "r", role="question"),
+        document("refusal", "test", "stu", flaw="a refusal"),
     ]
     assert exclusions(documents) == [
-        ("overlap", "shares most sentences with test (c, test)"),
-        None,
         ("duplicate", "same text as test (c, test)"),
         None,
-        ("overlap", "shares most sentences with test (c, test)"),
+        ("duplicate", "same text as test (c, test)"),
         ("overlap", "its group has test documents"),
         ("too short", "2 of the 3 sentences needed"),
         ("empty", "no text"),
+        None,
+        ("flawed", "a refusal"),
     ]
+    assert exclusions(documents[:1], 10) == [("too short", "4 of the 10 sentences needed")]

@@ -2,11 +2,8 @@
 
 import gzip
 import json
-import os
 import re
 import shutil
-import subprocess
-import sys
 
 import numpy as np
 import pandas as pd
@@ -17,7 +14,9 @@ import yaml
 from bridgescore import Scorer, artifacts
 from bridgescore.bridge.encoder import Encoder
 from bridgescore.corpus.segmentation import normalise
+from bridgescore.report.catalogue import FIGURES
 from samples import DOC, MINILM, ROOT
+from workflows import planned, snakemake
 
 ODD = [
     {"id": "=empty", "text": ""},
@@ -26,24 +25,6 @@ ODD = [
     {"id": "long", "sentences": ["One. Still one.", "Two", "Three \ud800"]},
 ]
 NOTE = "It's 5% of $x$ `touch pwned` {wildcard} <script>alert(1)</script>"
-
-
-def snakemake(folder, *arguments, ok=True, **environment):
-    command = [sys.executable, "-m", "snakemake", *arguments]
-    command += ["--snakefile", ROOT / "Snakefile", "--directory", folder]
-    if "--report" not in arguments:
-        command += ["--cores", "2"]
-    if (folder / "run.yaml").exists():
-        command += ["--configfile", folder / "run.yaml"]
-    done = subprocess.run(command, capture_output=True, text=True, env=os.environ | environment)
-    output = done.stdout + done.stderr
-    assert (done.returncode == 0) == ok, output
-    assert "Traceback" not in output, output
-    return output
-
-
-def planned(folder, *arguments):
-    return set(re.findall(r"^(?:local)?rule (\w+):", snakemake(folder, "-n", *arguments), re.M))
 
 
 @pytest.fixture(scope="module")
@@ -192,7 +173,7 @@ def test_every_figure_is_a_png_and_a_pdf(run):
     starts = {p.name: p.read_bytes()[:4] for p in (run / "figures/speeches/minilm").iterdir()}
     assert starts == {
         f"{name}.{kind}": start
-        for name in ("distributions", "length", "trajectories", "curves")
+        for name in FIGURES
         for kind, start in (("png", b"\x89PNG"), ("pdf", b"%PDF"))
     }
 
@@ -283,14 +264,16 @@ def test_a_model_that_the_hub_lacks_is_named_with_what_to_do(tmp_path, host):
 
 
 def test_the_demo_and_the_presets_plan_their_jobs(tmp_path):
-    assert "download" not in planned(tmp_path)
+    assert not {"download", "parse", "train_classifier", "score_perplexity"} & planned(tmp_path)
     shutil.copy(ROOT / "workflow/presets/paper.yaml", tmp_path / "run.yaml")
-    assert {"download", "train", "tables"} <= planned(tmp_path)
+    everything = {"download", "tables", "baselines", "transfer", "detectors", "identification"}
+    assert everything <= planned(tmp_path, "reproduce")
     shutil.copy(ROOT / "workflow/presets/general.yaml", tmp_path / "run.yaml")
     assert {"download", "calibrate", "locate", "card"} <= planned(tmp_path, "card")
     shutil.copy(ROOT / "workflow/presets/local.yaml", tmp_path / "run.yaml")
-    assert "wikisection.test.txt does not exist" in snakemake(tmp_path, "-n", ok=False)
-    (tmp_path / "corpora/wikisection").mkdir(parents=True)
-    for name in ("wikisection.test.txt", "wikisection_withSections.val.txt"):
-        (tmp_path / "corpora/wikisection" / name).touch()
-    assert "tables" in planned(tmp_path, "--config", "data_dir=corpora")
+    assert "good_AA_wiki_00-32.txt does not exist" in snakemake(tmp_path, "-n", ok=False)
+    for corpus in yaml.safe_load((tmp_path / "run.yaml").read_text())["corpora"].values():
+        for path in (tmp_path / "corpora" / source["path"] for source in corpus["sources"]):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.touch()
+    assert everything <= planned(tmp_path, "reproduce", "--config", "data_dir=corpora")

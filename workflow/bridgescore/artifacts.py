@@ -10,6 +10,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save
 
 from bridgescore import __version__
 from bridgescore.errors import InputError
@@ -24,6 +26,7 @@ FORMATS = {
     "texts": 1,
     "sentences": 1,
     "documents": 1,
+    "overlap": 1,
     "embedding-cache": 1,
     "embeddings": 1,
     "encoder": 1,
@@ -36,6 +39,13 @@ FORMATS = {
     "locations": 1,
     "scores": 1,
     "metrics": 1,
+    "ranker": 1,
+    "entities": 1,
+    "model-cache": 1,
+    "pairs": 1,
+    "answer-scores": 1,
+    "domain-scores": 1,
+    "receipt": 1,
 }
 
 
@@ -111,6 +121,39 @@ def read_json(path: Path, kind: str) -> Record:
         return checked(path, kind, path.read_bytes())
     except (OSError, ValueError) as error:
         raise damaged(path, error) from error
+
+
+def write_tensors(path: Path, tensors: Mapping[str, NDArray[np.floating]], record: Record) -> None:
+    contiguous = {name: np.ascontiguousarray(values) for name, values in tensors.items()}
+    with atomic(path) as scratch:
+        scratch.write_bytes(save(contiguous, {KEY: json.dumps(record)}))
+
+
+def read_tensors(path: Path, kind: str) -> tuple[dict[str, NDArray[np.floating]], Record]:
+    try:
+        with safe_open(path, framework="numpy") as stored:
+            record = checked(path, kind, (stored.metadata() or {}).get(KEY))
+            return {name: stored.get_tensor(name) for name in list(stored.keys())}, record
+    except (OSError, SafetensorError) as error:
+        raise damaged(path, error) from error
+
+
+def any_record(path: Path) -> Record:
+    """The record of an artifact of any kind. Empty for a file that has none, such as a figure."""
+    stored: str | bytes | None = None
+    try:
+        if path.suffix == ".parquet":
+            stored = (pq.read_schema(path).metadata or {}).get(KEY.encode())
+        elif path.suffix == ".safetensors":
+            with safe_open(path, framework="numpy") as file:
+                stored = (file.metadata() or {}).get(KEY)
+        elif path.suffix == ".json":
+            stored = path.read_bytes()
+        record = json.loads(stored or "{}")
+    except (OSError, ValueError, SafetensorError) as error:
+        raise damaged(path, error) from error
+    kind = record.get("format") if isinstance(record, dict) else None
+    return checked(path, kind, stored) if isinstance(kind, str) and kind in FORMATS else {}
 
 
 def vector_column(matrix: NDArray[np.floating]) -> pa.Array:

@@ -5,9 +5,22 @@ import json
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
+
+_written: ContextVar[list[Path]] = ContextVar("written")
+
+
+@contextmanager
+def noting_writes() -> Iterator[list[Path]]:
+    """Yield a list that gains each file which `atomic` writes within the block."""
+    token = _written.set([])
+    try:
+        yield _written.get()
+    finally:
+        _written.reset(token)
 
 
 @contextmanager
@@ -19,6 +32,7 @@ def atomic(path: Path) -> Iterator[Path]:
     try:
         yield scratch
         scratch.replace(path)
+        _written.get([]).append(path)
     finally:
         scratch.unlink(missing_ok=True)
 

@@ -1,31 +1,35 @@
-"""What a checked configuration asks for: its files, models and splits.
+"""What a checked configuration asks for: its splits, its models, and what each is tested on.
 
 The Snakefile imports this, so it may use only what Snakemake itself depends on.
 """
 
-import re
 import statistics
-from collections.abc import Iterator
-from pathlib import Path
-from urllib.parse import urlsplit
+from collections.abc import Iterable, Iterator
+from typing import Literal
 
 from bridgescore.config import Config, refuse
-from bridgescore.files import COMPRESSED, visible_files
+from bridgescore.sources import Sources
+
+# A test corpus is of a domain that the model was trained on, or of another, or holds answers.
+Setting = Literal["within", "across", "answers"]
+
+# An encoder's keys that say where it is used, and not how it is trained.
+USES = ("backbones", "train_on", "choose_on", "test_on", "selection")
+_FEWEST_SENTENCES, _FEWEST_IN_WSJ = 3, 10
 
 
 class Plan:
     def __init__(self, config: Config) -> None:
         self._config = config
+        self.sources = Sources(config)
         self.corpora: Config = config["corpora"]
-        self.trained = [name for name in self.corpora if "train" in self.splits(name)]
-        self.tested = [name for name in self.corpora if "test" in self.splits(name)]
         self.models = [
             f"{backbone}/{name}"
             for backbone in config["backbones"]
             for name, encoder in config["encoders"].items()
             if backbone in encoder.get("backbones", [backbone])
         ]
-        self.scorers = [*self.models, *(f"{b}/cosine" for b in config["backbones"]), "length"]
+        refuse([*self.sources.problems(), *self._unknown_names()])
         refuse(list(self._problems()))
 
     def splits(self, corpus: str) -> list[str]:
@@ -42,87 +46,159 @@ class Plan:
         return str(self.corpora[corpus].get("domain", corpus))
 
     def split_settings(self) -> Config:
-        return {
-            name: {"domain": self.domain(name), "split": own["split"], "needs": self.splits(name)}
-            for name, own in self.corpora.items()
-        }
+        settings = {}
+        for name, own in self.corpora.items():
+            fewest = _FEWEST_IN_WSJ if "wsj" in self._formats(name) else _FEWEST_SENTENCES
+            settings[name] = {
+                "domain": self.domain(name),
+                "split": own["split"],
+                "min_sentences": own.get("min_sentences", fewest),
+            }
+        return settings
 
-    def fitting_corpora(self) -> list[str]:
-        """Those with training or validation documents."""
-        return [name for name in self.corpora if self.splits(name) != ["test"]]
+    def train_on(self, encoder: str | None) -> list[str]:
+        """The corpora that fit an encoder or, for None, the trained baselines."""
+        own = self._config["encoders"][encoder] if encoder else self._config["baselines"]
+        default = [c for c in self.corpora if "train" in self.splits(c) and not self._answers(c)]
+        return list(own.get("train_on", default))
 
-    def language(self) -> str:
+    def domains(self, encoder: str | None) -> list[str]:
+        return list(dict.fromkeys(map(self.domain, self.train_on(encoder))))
+
+    def of_its_domains(self, encoder: str | None, split: str) -> list[str]:
+        domains = self.domains(encoder)
+        return [c for c in self.corpora if self.domain(c) in domains and split in self.splits(c)]
+
+    def fitting(self, encoder: str | None) -> list[str]:
+        """Its training corpora, and those with validation documents of their domains."""
+        return _distinct([*self.train_on(encoder), *self.of_its_domains(encoder, "validation")])
+
+    def choose_on(self, encoder: str) -> list[str]:
+        own = self._config["encoders"][encoder]
+        return list(own.get("choose_on", self.of_its_domains(encoder, "validation")))
+
+    def test_on(self, encoder: str) -> list[str]:
+        own = self._config["encoders"][encoder]
+        return list(own.get("test_on", self.of_its_domains(encoder, "test")))
+
+    def selection(self, encoder: str) -> list[str]:
+        return list(self._config["encoders"][encoder].get("selection", self._config["selection"]))
+
+    def language(self, encoder: str) -> str:
         """That of most training corpora: the one in which a saved model finds sentences."""
-        return str(statistics.mode(self.corpora[name]["language"] for name in self.trained))
+        return str(statistics.mode(self.corpora[c]["language"] for c in self.train_on(encoder)))
 
-    def sources(self, corpus: str) -> list[Config]:
-        """Each source as its reader needs it, with the `path` at which it will lie."""
+    def results(self, setting: Setting) -> list[tuple[str, str]]:
+        """Each corpus with each model that is tested on it in this setting."""
         return [
-            {key: value for key, value in source.items() if key != "url"}
-            | {"path": str(self._path(source))}
-            for source in self.corpora[corpus]["sources"]
+            (corpus, model)
+            for corpus in self.corpora
+            for model in self.models
+            if corpus in self.test_on(encoder_of(model))
+            and self.setting(corpus, encoder_of(model)) == setting
         ]
 
-    def source_files(self, corpus: str) -> list[Path]:
-        paths = [self._path(s) for s in self.corpora[corpus]["sources"] if "package" not in s]
-        return [
-            file for path in paths for file in (visible_files(path) if path.is_dir() else [path])
+    def tested(self, *settings: Setting) -> list[str]:
+        return _distinct(corpus for setting in settings for corpus, _ in self.results(setting))
+
+    def setting(self, corpus: str, encoder: str | None) -> Setting:
+        if self._answers(corpus):
+            return "answers"
+        return "within" if self.domain(corpus) in self.domains(encoder) else "across"
+
+    def identifying(self) -> list[str]:
+        """The models that have a covariance for each of several domains."""
+        return [model for model in self.models if len(self.domains(encoder_of(model))) > 1]
+
+    def identified(self, encoder: str) -> list[str]:
+        return _distinct([*self.train_on(encoder), *self.of_its_domains(encoder, "test")])
+
+    def training_note(self, setting: Setting) -> str:
+        """What the encoders of this setting have seen, for a caption."""
+        seen: dict[str, list[str]] = {}
+        for name in _distinct(encoder_of(model) for _, model in self.results(setting)):
+            fitted, chosen = " and ".join(self.train_on(name)), " and ".join(self.choose_on(name))
+            seen.setdefault(f"Fitted on {fitted}, settings chosen on {chosen}", []).append(name)
+        return " ".join(f"{what}: {', '.join(names)}." for what, names in seen.items())
+
+    def saved(self) -> list[str]:
+        """The models that measure coherence, and so get a folder for `--model`."""
+        encoders = self._config["encoders"]
+        return [model for model in self.models if encoders[encoder_of(model)]["kind"] != "authors"]
+
+    def embedded(self) -> list[tuple[str, str]]:
+        """Each corpus with each backbone that it must pass."""
+        needed = [
+            (corpus, backbone_of(model))
+            for model in self.models
+            for corpora in (self.fitting, self.choose_on, self.test_on, self.identified)
+            for corpus in corpora(encoder_of(model))
         ]
+        return list(dict.fromkeys(needed))
 
-    def downloads(self) -> dict[Path, Config]:
-        """The sources that have no local copy, by the file that they are fetched to."""
-        sources = (source for own in self.corpora.values() for source in own["sources"])
-        return {self._path(source): source for source in sources if not self._local(source)}
+    def _formats(self, corpus: str) -> set[str]:
+        return {source.get("format", "auto") for source in self.corpora[corpus]["sources"]}
 
-    def model_files(self, backbone: str) -> list[Path]:
-        folder = Path(self._config["backbones"][backbone]["model"])
-        return visible_files(folder) if folder.is_dir() else []
+    def _answers(self, corpus: str) -> bool:
+        return "hc3" in self._formats(corpus)
 
-    def _local(self, source: Config) -> Path | None:
-        """A source's `path`, or a compressed file beside it. None if it is to be downloaded."""
-        if "path" not in source:
-            return None
-        if "package" in source:
-            return Path(source["path"])
-        path = Path(self._config["data_dir"]).expanduser() / Path(source["path"]).expanduser()
-        copies = (Path(f"{path}{suffix}") for suffix in ("", *COMPRESSED))
-        return next(filter(Path.exists, copies), None if "url" in source else path)
-
-    def _path(self, source: Config) -> Path:
-        if local := self._local(source):
-            return local
-        name = re.sub(r"[^\w.-]", "_", Path(urlsplit(source["url"]).path).name) or "file"
-        cache = Path(self._config["cache_dir"]).expanduser()
-        return cache / "downloads" / str(source["sha256"]).lower() / name
+    def _unknown_names(self) -> Iterator[str]:
+        config = self._config
+        sections = {f"encoders.{name}": own for name, own in config["encoders"].items()}
+        sections |= {key: config[key] for key in ("classifier", "baselines")}
+        sections["baselines.unified"] = config["baselines"]["unified"]
+        known = {"backbones": ("backbone", config["backbones"]), "models": ("model", self.models)}
+        needed = {"train_on": "train", "choose_on": "validation", "test_on": "test"}
+        known |= dict.fromkeys(needed, ("corpus", self.corpora))
+        for place, own in sections.items():
+            for key, (kind, names) in known.items():
+                for name in own.get(key, []):
+                    if name not in names:
+                        hint = f"there are {', '.join(names)}"
+                        yield f"{place}.{key}: no {kind} is named '{name}'; {hint}"
+                    elif key in needed and needed[key] not in self.splits(name):
+                        yield f"{place}.{key}: corpus '{name}' has no {needed[key]} documents"
 
     def _problems(self) -> Iterator[str]:
-        domains = {self.domain(name) for name in self.trained}
+        encoders = self._config["encoders"]
+        used = {c for e in encoders for c in (*self.train_on(e), *self.choose_on(e))}
+        used |= {corpus for encoder in encoders for corpus in self.test_on(encoder)}
         for name, own in self.corpora.items():
-            for number, source in enumerate(own["sources"]):
-                yield from self._source_problems(f"corpora.{name}.sources.{number}", source)
             if "passages" in own and own["passages"]["shortest"] > own["passages"]["longest"]:
                 yield f"corpora.{name}.passages: `shortest` is above `longest`"
-            if self.domain(name) not in domains:
+            if self._answers(name) and ("passages" in own or len(self._formats(name)) > 1):
+                yield f"corpora.{name}: `format: hc3` goes with no other format and no `passages`"
+            if name not in used and "train" not in self.splits(name):
                 yield (
                     f"corpora.{name}: its domain '{self.domain(name)}' has no training documents; "
-                    "set `domain` to that of a corpus which has some"
+                    "name the corpus in an encoder's `test_on`, or set `domain` to a trained one"
                 )
-        if not self.tested:
+        if not any("test" in self.splits(name) for name in self.corpora):
             yield "corpora: none has test documents"
-        if not any("validation" in self.splits(name) for name in self.corpora):
-            yield "corpora: none has validation documents, on which settings are chosen"
-        for name, encoder in self._config["encoders"].items():
-            for backbone in set(encoder.get("backbones", [])) - set(self._config["backbones"]):
-                yield f"encoders.{name}.backbones: no backbone is named '{backbone}'"
+        if any(map(self._answers, self.train_on(None))):
+            yield "baselines.train_on: a corpus of `format: hc3` cannot train them"
+        for name in encoders:
+            if not self.train_on(name):
+                yield f"encoders.{name}: no corpus has training documents for it"
+            elif not self.of_its_domains(name, "validation"):
+                yield f"encoders.{name}: of its corpora, none has validation documents"
+            labelled = encoders[name]["kind"] == "authors"
+            if any(self._answers(corpus) != labelled for corpus in self.train_on(name)):
+                yield f"encoders.{name}.train_on: `kind: authors` and `format: hc3` need each other"
+            if ("answer" in self.selection(name)) != any(map(self._answers, self.choose_on(name))):
+                yield (
+                    f"encoders.{name}: `answer` in `selection` and a corpus of `format: hc3` in "
+                    "`choose_on` need each other"
+                )
 
-    def _source_problems(self, place: str, source: Config) -> Iterator[str]:
-        if "sections" in source and source.get("format") != "wikisection":
-            yield f"{place}.sections: only `format: wikisection` has sections"
-        if "path" not in source:
-            if "url" not in source:
-                yield f"{place}: needs a `path` or a `url`"
-        elif not source.keys() & {"package", "url"} and not self._path(source).exists():
-            yield (
-                f"{place}.path: {self._path(source).absolute()} does not exist "
-                f"(relative paths start at `data_dir`, which is '{self._config['data_dir']}')"
-            )
+
+def backbone_of(model: str) -> str:
+    return model.split("/")[0]
+
+
+def encoder_of(model: str) -> str:
+    return model.split("/")[1]
+
+
+def _distinct(names: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(names))

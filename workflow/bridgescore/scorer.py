@@ -138,7 +138,7 @@ class Scorer:
 def read(
     path: PathLike,
     *,
-    format: Literal["auto", "text", "markdown", "lines", "json", "csv", "parquet"] = "auto",
+    format: str = "auto",
     text_field: str | None = None,
     id_field: str | None = None,
     encoding: str | None = None,

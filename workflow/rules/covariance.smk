@@ -1,8 +1,8 @@
 rule fit_covariance:
     """Estimate each domain's covariance from its training documents."""
     input:
-        documents=rules.split.output,
-        trajectories=expand(rules.encode.output, corpus=plan.trained, allow_missing=True),
+        documents=rules.overlap.output.documents,
+        trajectories=over(rules.encode.output, plan.train_on),
     output:
         MODEL / "covariance.parquet",
     log:

@@ -11,7 +11,7 @@ rule download:
         mem_mb=500,
         runtime=120,
     params:
-        url=lambda wildcards, output: plan.downloads()[Path(output[0])]["url"],
+        url=lambda wildcards, output: plan.sources.url(Path(output[0])),
     shell:
         "python -m bridgescore.stages download --log {log:q} --out {output:q}"
         " --url {params.url:q} --sha256 {wildcards.sha256}"
@@ -20,7 +20,7 @@ rule download:
 rule fetch_backbone:
     """Fetch a language model, and record its revision."""
     input:
-        lambda wildcards: plan.model_files(wildcards.backbone),
+        lambda wildcards: plan.sources.model_files(config["backbones"][wildcards.backbone]),
     output:
         RUN / "backbones/{backbone}.json",
     log:
@@ -40,10 +40,21 @@ rule fetch_backbone:
         " --settings {params.settings:q}"
 
 
+use rule fetch_backbone as fetch_baseline_model with:
+    input:
+        lambda wildcards: plan.sources.model_files(BASELINES[wildcards.use]),
+    output:
+        RUN / "baselines/{use}.json",
+    log:
+        LOGS / "fetch_baseline_model/{use}.log",
+    params:
+        settings=lambda wildcards: as_json(BASELINES[wildcards.use]),
+
+
 rule read:
     """Read a corpus's sources, in whatever format, into one table."""
     input:
-        lambda wildcards: plan.source_files(wildcards.corpus),
+        lambda wildcards: plan.sources.files(wildcards.corpus),
     output:
         RUN / "texts/{corpus}.parquet",
     log:
@@ -54,7 +65,7 @@ rule read:
         mem_mb=4000,
         runtime=30,
     params:
-        settings=lambda wildcards: as_json({"sources": plan.sources(wildcards.corpus)}),
+        settings=lambda wildcards: as_json({"sources": plan.sources.of(wildcards.corpus)}),
     shell:
         "python -m bridgescore.stages read --log {log:q} --out {output:q}"
         " --settings {params.settings:q}"

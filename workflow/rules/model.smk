@@ -1,8 +1,8 @@
 rule calibrate:
     """Finish a model directory that `--model` loads, calibrated on validation documents."""
     input:
-        documents=rules.split.output,
-        trajectories=expand(rules.encode.output, corpus=plan.fitting_corpora(), allow_missing=True),
+        documents=rules.overlap.output.documents,
+        trajectories=over(rules.encode.output, plan.fitting),
         encoder=rules.train.output.encoder,
         covariance=rules.fit_covariance.output,
         backbone=rules.fetch_backbone.output,
@@ -16,7 +16,7 @@ rule calibrate:
         mem_mb=2000,
         runtime=10,
     params:
-        language=plan.language(),
+        language=lambda wildcards: plan.language(wildcards.encoder),
     shell:
         "python -m bridgescore.stages calibrate --log {log:q} --out {output:q}"
         " --documents {input.documents:q} --trajectories {input.trajectories:q}"
@@ -70,8 +70,9 @@ rule locate:
 rule card:
     """Each saved model's accuracy and calibration by corpus."""
     input:
-        scores=each_model(rules.score_model.output, plan.tested, config["seeds"]),
-        locations=each_model(rules.locate.output, plan.tested, config["seeds"]),
+        required(WITHIN, WITHIN_NEEDS),
+        scores=each(rules.score_model.output, WITHIN),
+        locations=each(rules.locate.output, WITHIN),
     output:
         [RUN / f"tables/card.{kind}" for kind in ("csv", "md", "tex")],
     log:
@@ -82,8 +83,8 @@ rule card:
         mem_mb=2000,
         runtime=30,
     params:
-        settings=card_settings,
-        folder=lambda wildcards, output: Path(output[0]).parent,
+        settings=table_settings(WITHIN),
+        folder=output_folder,
     shell:
         "python -m bridgescore.stages card --log {log:q} --out {params.folder:q}"
         " --scores {input.scores:q} --locations {input.locations:q} --settings {params.settings:q}"

@@ -1,13 +1,10 @@
 rule tables:
     """The paper's tables, as long CSV, Markdown and LaTeX."""
     input:
-        expand(rules.measure.output, corpus=plan.tested, scorer=plan.scorers),
+        each(rules.measure.output, lineups.plain(plan), [None]),
+        required(WITHIN, WITHIN_NEEDS),
     output:
-        [
-            captioned(RUN / f"tables/{name}.{kind}", name, "Tables", table=name, format=kind)
-            for name in TABLES
-            for kind in ("csv", "md", "tex")
-        ],
+        table_files(*QUICK_TABLES),
     log:
         LOGS / "tables.log",
     conda:
@@ -16,16 +13,17 @@ rule tables:
         mem_mb=1000,
         runtime=10,
     params:
-        settings=lambda wildcards: as_json(config, ["note"]),
-        folder=lambda wildcards, output: Path(output[0]).parent,
+        settings=table_settings(tables=QUICK_TABLES),
+        folder=output_folder,
     shell:
         "python -m bridgescore.stages tables --log {log:q} --out {params.folder:q}"
         " --metrics {input:q} --settings {params.settings:q}"
 
 
 rule figures:
-    """Distributions, score against length, trajectories and curves, as PDF and PNG."""
+    """The figures of each corpus and backbone, as PDF and PNG."""
     input:
+        required(WITHIN, WITHIN_NEEDS),
         scores=drawn(rules.score.output),
         trajectories=drawn(rules.encode.output),
         permutations=drawn(rules.permute.output),
@@ -33,19 +31,10 @@ rule figures:
         curves=drawn(rules.train.output.curves),
     output:
         [
-            captioned(
-                RUN / f"figures/{corpus}/{backbone}/{name}.{kind}",
-                name,
-                "Figures",
-                corpus=corpus,
-                backbone=backbone,
-                figure=name,
-                format=kind,
-            )
-            for corpus in plan.tested
-            for backbone in dict.fromkeys(model.split("/")[0] for model in plan.models)
+            file
+            for corpus, backbone in dict.fromkeys((c, backbone_of(m)) for c, m in WITHIN)
             for name in FIGURES
-            for kind in ("png", "pdf")
+            for file in figure_files(name, corpus, backbone)
         ],
     log:
         LOGS / "figures.log",
@@ -64,13 +53,36 @@ rule figures:
         " --curves {input.curves:q} --settings {params.settings:q}"
 
 
+rule timing:
+    """SPM's time against a document's length, beside that of the paper's dense formula."""
+    output:
+        figure_files("timing"),
+        RUN / "tables/timing.csv",
+    log:
+        LOGS / "timing.log",
+    conda:
+        ENVIRONMENT
+    threads: 1024  # so that no other job disturbs it
+    resources:
+        mem_mb=2000,
+        runtime=10,
+    params:
+        folder=lambda wildcards, output: Path(output[0]).parents[1],
+    shell:
+        "python -m bridgescore.stages timing --log {log:q} --out {params.folder:q}"
+
+
 rule summary:
     """Which documents were used, left out or cut, and which settings were chosen."""
     input:
-        documents=rules.split.output,
-        permutations=expand(rules.permute.output, corpus=plan.tested, seed=config["seeds"]),
-        embeddings=expand(rules.embed.output, corpus=plan.corpora, backbone=config["backbones"]),
-        curves=each_model(rules.train.output.curves, [None], config["seeds"]),
+        required(WITHIN, WITHIN_NEEDS),
+        documents=rules.overlap.output.documents,
+        overlap=rules.overlap.output.listing,
+        permutations=expand(
+            rules.permute.output, corpus=plan.tested("within", "across"), seed=SEEDS
+        ),
+        embeddings=each(rules.embed.output, plan.embedded(), [None]),
+        curves=each(rules.train.output.curves, EVERY_MODEL),
     output:
         [captioned(RUN / f"summary/{name}.csv", name, "Summary", list=name) for name in SUMMARIES],
     log:
@@ -81,8 +93,9 @@ rule summary:
         mem_mb=2000,
         runtime=10,
     params:
-        folder=lambda wildcards, output: Path(output[0]).parent,
+        folder=output_folder,
     shell:
         "python -m bridgescore.stages summary --log {log:q} --out {params.folder:q}"
         " --documents {input.documents:q} --permutations {input.permutations:q}"
         " --embeddings {input.embeddings:q} --curves {input.curves:q}"
+        " --overlap {input.overlap:q}"

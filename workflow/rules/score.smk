@@ -61,11 +61,7 @@ rule score_length:
 rule measure:
     """Accuracy on each task, with intervals from a bootstrap over documents."""
     input:
-        expand(
-            RUN / "scores/{corpus}/{scorer}/seed{seed}.parquet",
-            seed=config["seeds"],
-            allow_missing=True,
-        ),
+        expand(SCORES, seed=SEEDS, allow_missing=True),
     output:
         RUN / "metrics/{corpus}/{scorer}.parquet",
     log:

@@ -19,11 +19,11 @@ rule segment:
 
 
 rule split:
-    """Assign splits; mark what is too short, repeated, or shared between splits."""
+    """Assign splits; mark what is too short, repeated or flawed."""
     input:
         expand(rules.segment.output, corpus=plan.corpora),
     output:
-        RUN / "documents.parquet",
+        RUN / "splits.parquet",
     log:
         LOGS / "split.log",
     conda:
@@ -36,3 +36,26 @@ rule split:
     shell:
         "python -m bridgescore.stages split --log {log:q} --out {output:q}"
         " --sentences {input:q} --settings {params.settings:q}"
+
+
+rule overlap:
+    """Leave out what recurs in a more protected split. Every result starts from its list."""
+    input:
+        splits=rules.split.output,
+        sentences=rules.split.input,
+    output:
+        documents=RUN / "documents.parquet",
+        listing=RUN / "overlap.parquet",
+    log:
+        LOGS / "overlap.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=8000,
+        runtime=30,
+    params:
+        needs=lambda wildcards: as_json({name: plan.splits(name) for name in plan.corpora}),
+    shell:
+        "python -m bridgescore.stages overlap --log {log:q} --out {output.documents:q}"
+        " --listing {output.listing:q} --splits {input.splits:q}"
+        " --sentences {input.sentences:q} --needs {params.needs:q}"

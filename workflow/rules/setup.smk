@@ -12,11 +12,12 @@ from snakemake.settings.types import DeploymentMethod
 ROOT = Path(workflow.basedir)
 sys.path.insert(0, str(ROOT / "workflow"))
 
+from bridgescore import lineups
 from bridgescore.config import load
 from bridgescore.errors import InputError
 from bridgescore.installation import import_folder
-from bridgescore.plan import Plan
-from bridgescore.report.catalogue import FIGURES, SUMMARIES, TABLES
+from bridgescore.plan import USES, Plan, backbone_of, encoder_of
+from bridgescore.report.catalogue import FIGURES, QUICK_TABLES, SUMMARIES
 
 try:
     config.update(load(config, ROOT / "config.yaml", ROOT / "workflow/schemas/config.schema.yaml"))
@@ -28,7 +29,23 @@ RUN = Path("results", config["run"])
 CACHE = Path(config["cache_dir"]).expanduser()
 LOGS = RUN / "logs"
 MODEL = RUN / "models/{backbone}/{encoder}/seed{seed}"
+SCORES = RUN / "scores/{corpus}/{scorer}/seed{seed}.parquet"
 ENVIRONMENT = str(ROOT / "envs/bridgescore.yaml")
+SEEDS = config["seeds"]
+BASELINES = config["baselines"]
+
+# Lists of (corpus, model or scorer).
+EVERY_MODEL = [(None, model) for model in plan.models]
+SAVED = [(None, model) for model in plan.saved()]
+WITHIN = plan.results("within")
+CONTENDERS = lineups.baselines(plan, config)
+ANSWERED = plan.results("answers")
+TIMED = list({backbone_of(m): (c, m) for c, m in reversed(ANSWERED)}.values())  # one a backbone
+IDENTIFYING = [(None, model) for model in plan.identifying()]
+
+WITHIN_NEEDS = "an encoder whose `test_on` has a corpus of its own domain"
+CLASSIFIER_NEEDS = "one of `classifier.models` to be tested on a domain that trains the baselines"
+ANSWER_NEEDS = "an encoder whose `test_on` has a corpus of `format: hc3`"
 
 # Jobs run the package that Snakemake imported, wherever the working directory is. Without
 # conda they also use Snakemake's own Python, so its environment need not be activated.
@@ -44,7 +61,8 @@ shell.prefix(prefix)
 wildcard_constraints:
     corpus="[^/]+",
     backbone="[^/]+",
-    encoder="(?!cosine/)[^/]+",
+    encoder="(?!cosine/|unified/)[^/]+",
+    score="|".join(lineups.CLASSIFIED),
     seed=r"\d+",
 
 
@@ -55,32 +73,92 @@ def as_json(settings, keys=None, without=()):
     return text.replace("<", r"\u003c")  # --report copies params into a <script> as they are
 
 
-def each_model(pattern, corpora, seeds):
-    """A rule's output for every corpus, model and seed, repeated where it ignores one."""
+def each(pattern, results, seeds=SEEDS):
+    """A rule's output for every (corpus, model or scorer) and seed, repeated where it ignores one."""
     return [
-        str(pattern).format(corpus=corpus, backbone=backbone, encoder=encoder, seed=seed)
-        for corpus in corpora
-        for backbone, encoder in (model.split("/") for model in plan.models)
+        str(pattern).format(
+            corpus=corpus,
+            scorer=scorer,
+            backbone=backbone_of(scorer),
+            encoder=scorer.partition("/")[2],
+            seed=seed,
+        )
+        for corpus, scorer in results
         for seed in seeds
+    ]
+
+
+def over(pattern, corpora):
+    """An input function: a rule's output for each corpus that `corpora(encoder)` names.
+
+    A rule with no encoder trains a baseline.
+    """
+    return lambda wildcards: [
+        str(pattern).format(**wildcards, corpus=corpus)
+        for corpus in corpora(wildcards.get("encoder"))
     ]
 
 
 def drawn(pattern):
     """The figures show the first seed."""
-    return each_model(pattern, plan.tested, config["seeds"][:1])
+    return each(pattern, WITHIN, SEEDS[:1])
+
+
+def contenders(wildcards):
+    return [pair for pair in CONTENDERS if pair[0] == wildcards.corpus]
 
 
 def figure_settings(wildcards):
-    results = [(c, plan.domain(c), model) for c in plan.tested for model in plan.models]
-    return as_json({"results": results, "seed": config["seeds"][0], "note": config["note"]})
+    results = [(corpus, plan.domain(corpus), model) for corpus, model in WITHIN]
+    return as_json({"results": results, "seed": SEEDS[0], "note": config["note"]})
 
 
-def card_settings(wildcards):
-    results = [(c, m, seed) for c in plan.tested for m in plan.models for seed in config["seeds"]]
-    return as_json({"results": results, "resamples": config["resamples"], "note": config["note"]})
+def table_settings(results=(), **more):
+    """For a stage whose input lists run in step with `each(pattern, results)`."""
+    listed = [(*result, seed) for result in results for seed in SEEDS]
+    settings = {"results": listed, "resamples": config["resamples"], "note": config["note"]}
+    return lambda wildcards: as_json(settings | more)
+
+
+def required(results, what):
+    """An input function that stops a target which this configuration gives nothing to show."""
+
+    def check(wildcards):
+        if not results:
+            raise WorkflowError(f"this target needs {what}; docs/paper.md shows how")
+        return []
+
+    return check
+
+
+def output_folder(wildcards, output):
+    return Path(output[0]).parent
 
 
 def captioned(path, name, category, **labels):
     """An output that `--report` shows, with its caption."""
     caption = str(ROOT / "workflow/captions" / f"{name}.rst")
     return report(str(path), caption=caption, category=category, labels=labels)
+
+
+def table_files(*names):
+    return [
+        captioned(RUN / f"tables/{name}.{kind}", name, "Tables", table=name, format=kind)
+        for name in names
+        for kind in ("csv", "md", "tex")
+    ]
+
+
+def figure_files(name, *folders):
+    """`folders` are a corpus and a backbone, for a figure that is drawn for each."""
+    labels = dict(zip(("corpus", "backbone"), folders), figure=name)
+    return [
+        captioned(
+            RUN.joinpath("figures", *folders, f"{name}.{kind}"),
+            name,
+            "Figures",
+            **labels,
+            format=kind,
+        )
+        for kind in ("png", "pdf")
+    ]

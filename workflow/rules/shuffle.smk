@@ -1,7 +1,7 @@
 rule permute:
     """Draw the test documents' shuffled copies, as index arrays that all methods share."""
     input:
-        rules.split.output,
+        rules.overlap.output.documents,
     output:
         RUN / "permutations/{corpus}/seed{seed}.parquet",
     log:
@@ -22,7 +22,7 @@ rule permute:
 rule insert:
     """Draw copies of the test documents with one sentence of another put in, as indices."""
     input:
-        rules.split.output,
+        rules.overlap.output.documents,
     output:
         RUN / "insertions/{corpus}/seed{seed}.parquet",
     log:

@@ -1,8 +1,9 @@
 rule train:
     """Fit an encoder, with its settings and epoch chosen on validation documents."""
     input:
-        documents=rules.split.output,
-        embeddings=expand(rules.embed.output, corpus=plan.fitting_corpora(), allow_missing=True),
+        documents=rules.overlap.output.documents,
+        training=over(rules.embed.output, plan.train_on),
+        validation=over(rules.embed.output, plan.choose_on),
     output:
         encoder=MODEL / "encoder.safetensors",
         curves=MODEL / "curves.parquet",
@@ -14,16 +15,15 @@ rule train:
         mem_mb=3000,
         runtime=240,
     params:
-        settings=lambda wildcards: as_json(
-            config["encoders"][wildcards.encoder], without=["backbones"]
-        ),
-        tasks=config["selection"],
+        settings=lambda wildcards: as_json(config["encoders"][wildcards.encoder], without=USES),
+        tasks=lambda wildcards: plan.selection(wildcards.encoder),
         shrinkage=config["shrinkage"],
     shell:
         "python -m bridgescore.stages train --log {log:q} --out {output.encoder:q}"
         " --curves {output.curves:q} --documents {input.documents:q}"
-        " --embeddings {input.embeddings:q} --settings {params.settings:q}"
-        " --tasks {params.tasks} --shrinkage {params.shrinkage} --seed {wildcards.seed}"
+        " --training {input.training:q} --validation {input.validation:q}"
+        " --settings {params.settings:q} --tasks {params.tasks}"
+        " --shrinkage {params.shrinkage} --seed {wildcards.seed}"
 
 
 rule encode:

@@ -13,12 +13,8 @@ properties:
   seeds: {type: array, items: {type: integer, minimum: 0}, minItems: 1, uniqueItems: true, default: [0]}
   shrinkage: {$ref: "#/$defs/share", default: 1.0e-6}
   selection:
-    type: array
-    minItems: 1
-    uniqueItems: true
+    $ref: "#/$defs/tasks"
     default: [block_1, block_2, block_5, block_10, local_1, local_2, local_3, mixed_1, mixed_2, mixed_5, mixed_10]
-    items:
-      enum: [block_1, block_2, block_5, block_10, local_1, local_2, local_3, mixed_1, mixed_2, mixed_5, mixed_10, insertion]
   resamples: {type: integer, minimum: 20, default: 1000}
   shuffles:
     type: object
@@ -45,8 +41,69 @@ properties:
   encoders:
     $ref: "#/$defs/named"
     propertyNames:
-      not: {const: cosine, description: "a baseline has this name"}
+      not: {enum: [cosine, unified], description: "a baseline has this name"}
     additionalProperties: {$ref: "#/$defs/encoder"}
+  classifier:
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      models: {$ref: "#/$defs/names", minItems: 1}
+      windows: {$ref: "#/$defs/sizes", default: [1, 2, 3, 5, 10]}
+      block_layers: {type: array, items: {$ref: "#/$defs/count"}, default: [2048, 512]}
+      local_layers: {type: array, items: {$ref: "#/$defs/count"}, default: [512, 1024]}
+      learning_rate: {$ref: "#/$defs/rates", default: 3.0e-4}
+      epochs: {$ref: "#/$defs/count", default: 6}
+  baselines:
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      train_on: {$ref: "#/$defs/names", minItems: 1}
+      entity_grid:
+        type: object
+        additionalProperties: false
+        default: {}
+        properties:
+          parser:
+            type: object
+            additionalProperties: false
+            dependentRequired: {url: [sha256]}
+            default:
+              url: https://conda.anaconda.org/conda-forge/noarch/spacy-model-en_core_web_sm-3.8.0-pyhd8ed1ab_0.conda
+              sha256: 27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121
+            properties:
+              path: {type: string, minLength: 1}
+              url: {$ref: "#/$defs/url"}
+              sha256: {$ref: "#/$defs/sha256"}
+          history: {$ref: "#/$defs/histories", default: [1, 2]}
+          salience: {$ref: "#/$defs/counts", default: [2, 4]}
+          ridge: {$ref: "#/$defs/rates", default: [1.0e-4, 1.0e-2]}
+      unified:
+        type: object
+        additionalProperties: false
+        default: {}
+        properties:
+          backbones: {$ref: "#/$defs/names", minItems: 1}
+          width: {$ref: "#/$defs/counts", default: 64}
+          dropout: {$ref: "#/$defs/shares", default: 0.3}
+          learning_rate: {$ref: "#/$defs/rates", default: 1.0e-3}
+          epochs: {$ref: "#/$defs/count", default: 10}
+      language_model:
+        $ref: "#/$defs/pretrained"
+        default: {model: openai-community/gpt2, revision: 607a30d783dfa663caf39e06633721c8d4cfcd7e}
+      mask_model:
+        $ref: "#/$defs/pretrained"
+        default: {model: google-t5/t5-small, revision: df1b051c49625cf57a3d0d8d3863ed4d13564fe4}
+      perturbations: {$ref: "#/$defs/sizes", minItems: 1, default: [1, 10]}
+      sample:
+        type: object
+        additionalProperties: false
+        default: {}
+        properties:
+          documents: {$ref: "#/$defs/count", default: 25}
+          copies: {$ref: "#/$defs/count", default: 1}
+          questions: {$ref: "#/$defs/count", default: 25}
 
 $defs:
   name:
@@ -57,6 +114,23 @@ $defs:
   count: {type: integer, minimum: 1}
   share: {type: number, minimum: 0, maximum: 1}
   sizes: {type: array, items: {$ref: "#/$defs/count"}, uniqueItems: true}
+  names: {type: array, items: {type: string}, uniqueItems: true}
+  url: {type: string, pattern: "^https?://", description: "an http or https address"}
+  sha256: {type: string, pattern: "^[0-9a-fA-F]{64}$", description: "64 hexadecimal digits"}
+  tasks:
+    type: array
+    minItems: 1
+    uniqueItems: true
+    items:
+      enum: [block_1, block_2, block_5, block_10, local_1, local_2, local_3, mixed_1, mixed_2, mixed_5, mixed_10, insertion, answer]
+
+  pretrained:
+    type: object
+    additionalProperties: false
+    required: [model]
+    properties:
+      model: {type: string, minLength: 1}
+      revision: {type: string}
 
   corpus:
     type: object
@@ -66,6 +140,7 @@ $defs:
       sources: {type: array, minItems: 1, items: {$ref: "#/$defs/source"}}
       domain: {$ref: "#/$defs/name"}
       language: {type: string, pattern: "^[a-z]{2,3}$", description: "a language code such as en", default: en}
+      min_sentences: {type: integer, minimum: 3}
       passages:
         type: object
         additionalProperties: false
@@ -90,10 +165,10 @@ $defs:
     properties:
       path: {type: string, minLength: 1}
       package: {type: string, pattern: "^[A-Za-z_]\\w*$", description: "the name of a Python package"}
-      url: {type: string, pattern: "^https?://", description: "an http or https address"}
-      sha256: {type: string, pattern: "^[0-9a-fA-F]{64}$", description: "64 hexadecimal digits"}
+      url: {$ref: "#/$defs/url"}
+      sha256: {$ref: "#/$defs/sha256"}
       member: {type: string}
-      format: {enum: [auto, text, markdown, lines, json, csv, parquet, wikisection]}
+      format: {enum: [auto, text, markdown, lines, json, csv, parquet, wikisection, wikitext, wikiextractor, wsj, hc3]}
       encoding: {type: string}
       text_field: {type: string}
       id_field: {type: string}
@@ -119,13 +194,14 @@ $defs:
   weights: {type: [number, array], minimum: 0, minItems: 1, items: {type: number, minimum: 0}}
   rates: {type: [number, array], exclusiveMinimum: 0, minItems: 1, items: {type: number, exclusiveMinimum: 0}}
   shares: {type: [number, array], minimum: 0, exclusiveMaximum: 1, minItems: 1, items: {type: number, minimum: 0, exclusiveMaximum: 1}}
+  histories: {type: [integer, array], minimum: 1, maximum: 4, minItems: 1, items: {type: integer, minimum: 1, maximum: 4}}
   switches: {type: [boolean, array], minItems: 1, items: {type: boolean}}
 
   encoder:
     type: object
     required: [kind]
     properties:
-      kind: {enum: [cl, sp, linear]}
+      kind: {enum: [cl, sp, linear, authors]}
     allOf:
       - if: {required: [kind], properties: {kind: {const: linear}}}
         then:
@@ -133,11 +209,23 @@ $defs:
           properties:
             <<: &any_encoder
               kind: {}
-              backbones: {type: array, items: {type: string}, minItems: 1, uniqueItems: true}
+              backbones: {$ref: "#/$defs/names", minItems: 1}
+              train_on: {$ref: "#/$defs/names", minItems: 1}
+              choose_on: {$ref: "#/$defs/names", minItems: 1}
+              test_on: {$ref: "#/$defs/names"}
+              selection: {$ref: "#/$defs/tasks"}
               dimension: {$ref: "#/$defs/counts", default: 8}
             ridge: {$ref: "#/$defs/rates", default: 0.3}
             between: {$ref: "#/$defs/shares", default: 0}
             unit_length: {$ref: "#/$defs/switches", default: false}
+      - if: {required: [kind], properties: {kind: {const: authors}}}
+        then:
+          additionalProperties: false
+          required: [train_on]
+          properties:
+            <<: *any_encoder
+            selection: {$ref: "#/$defs/tasks", default: [answer]}
+            ridge: {$ref: "#/$defs/rates", default: 0.3}
       - if: {required: [kind], properties: {kind: {const: cl}}}
         then:
           additionalProperties: false

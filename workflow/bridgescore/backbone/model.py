@@ -1,29 +1,23 @@
 """Run a frozen Hugging Face model over sentences and pool its hidden states."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import numpy as np
 import torch
 import transformers
-from safetensors import SafetensorError
-from transformers.activations import NewGELUActivation
 
-from bridgescore.backbone.hub import locate
+from bridgescore.backbone.pretrained import chosen_device, load
 from bridgescore.backbone.spec import POOLINGS, BackboneSpec, Embedded
 from bridgescore.backbone.tokens import SentenceTokenizer, Tokens, batches
-from bridgescore.errors import InputError, first_line
+from bridgescore.errors import InputError
 
 
 class Backbone:
     def __init__(self, spec: BackboneSpec, *, device: str = "auto", token_budget: int = 1024):
-        if device == "auto":
-            device = "cuda" if torch.cuda.is_available() else "cpu"
-        elif device == "cuda" and not torch.cuda.is_available():
-            raise InputError("`device` is cuda, but torch finds no CUDA device")
-        self.spec, self.device, self.token_budget = spec, device, token_budget
-        tokenizer, model = _load(spec)
-        self._model = model.to(device).eval()
+        self.spec, self.device, self.token_budget = spec, chosen_device(device), token_budget
+        tokenizer, whole = load(spec, transformers.AutoModel)
+        model = whole.get_encoder() if whole.config.is_encoder_decoder else whole
+        self._model = model.to(self.device)
         config = model.config.get_text_config()
         self._layers = config.num_hidden_layers
         if not -self._layers - 1 <= spec.layer <= self._layers:
@@ -78,31 +72,3 @@ class Backbone:
             "eot": states[torch.arange(len(batch), device=self.device), lengths - 1].cpu(),
             "mean": (torch.where(inside, states, 0).sum(dim=1) / averaged[:, None]).cpu(),
         }
-
-
-def _load(spec: BackboneSpec) -> tuple[Any, Any]:
-    folder = locate(spec.model, spec.revision)
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    try:
-        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
-        model, report = transformers.AutoModel.from_pretrained(
-            folder,
-            dtype=getattr(torch, spec.precision),
-            trust_remote_code=False,
-            output_loading_info=True,
-        )
-    except (OSError, ValueError, RuntimeError, SafetensorError) as error:
-        cause = first_line(error)
-        raise InputError(f"model '{spec.model}' cannot be loaded: {cause}") from error
-    # transformers fills gaps with random weights or an empty vocabulary, and carries on.
-    missing = sorted(key for key in report["missing_keys"] if not key.startswith("pooler."))
-    if missing:
-        raise InputError(f"model '{spec.model}' lacks {len(missing)} weights, such as {missing[0]}")
-    if len(tokenizer) <= len(tokenizer.all_special_ids):
-        raise InputError(f"model '{spec.model}' has no tokenizer files")
-    model.config.use_cache = False
-    for name, module in list(model.named_modules()):
-        if isinstance(module, NewGELUActivation):  # the same function in one kernel, not eight
-            model.set_submodule(name, torch.nn.GELU(approximate="tanh"))
-    return tokenizer, model.get_encoder() if model.config.is_encoder_decoder else model

@@ -1,6 +1,7 @@
-"""What decides a sentence's vectors, and the vectors themselves. Free of torch."""
+"""What decides a model's results, and the results themselves. Free of torch."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,3 +29,12 @@ class Embedded:
     pooled: dict[str, NDArray[np.float32]]  # pooling -> (n, hidden)
     tokens: NDArray[np.int32]  # (n,)
     truncated: NDArray[np.bool_]  # (n,)
+
+
+class Surprise(NamedTuple):
+    """What a causal model makes of a text, as sums over its tokens."""
+
+    tokens: int
+    log_probability: float
+    expectation: float  # of that log probability, were each token drawn from the model
+    variance: float

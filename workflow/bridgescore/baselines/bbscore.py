@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from bridgescore.bridge.likelihood import Array, deviations
+from bridgescore.bridge.likelihood import Array, deviations, window_deviations
 
 
 def _terms(path: Array) -> tuple[Array, Array]:
@@ -22,6 +22,15 @@ def fit_variance(paths: Iterable[Array]) -> float:
 def bbscore(path: Array, variance: float) -> Array:
     """(..., T + 1, d) -> (...). Lower is more coherent."""
     distances, shape = _terms(path)
-    spread = variance * shape
+    return _score(distances, variance * shape)
+
+
+def window_bbscore(path: Array, variance: float, window: int) -> Array:
+    """The same, with each point against the middle of the two that lie `window` away."""
+    gaps, shape = window_deviations(path, window)
+    return _score(np.square(gaps).sum(axis=-1), variance * shape)
+
+
+def _score(distances: Array, spread: Array | float) -> Array:
     result: Array = np.abs((np.log(2 * np.pi * spread) + distances / (2 * spread)).mean(axis=-1))
     return result

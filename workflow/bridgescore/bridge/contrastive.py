@@ -8,7 +8,7 @@ import torch
 from numpy.typing import NDArray
 
 from bridgescore.bridge.encoder import Checkpoint, Domains, all_documents
-from bridgescore.bridge.network import Network
+from bridgescore.bridge.network import encoder_network
 from bridgescore.seeding import generator
 
 
@@ -39,7 +39,7 @@ def fit(
     domains: Domains, seed: int, *, epochs: int, batch_size: int, pin: float, **layout: Any
 ) -> Iterator[Checkpoint]:
     documents = all_documents(domains)
-    network = Network(documents, seed, **layout)
+    network = encoder_network(documents, seed, **layout)
     random = generator("cl", seed)
     inputs = torch.cat([network.inputs(document) for document in documents])
     lengths = np.array([len(document) for document in documents])

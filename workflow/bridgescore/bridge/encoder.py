@@ -1,17 +1,13 @@
 """A fitted map from sentence embeddings to the bridge's space. Needs no torch."""
 
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from safetensors import SafetensorError, safe_open
-from safetensors.numpy import save
 
 from bridgescore import artifacts
 from bridgescore.bridge.likelihood import Array
-from bridgescore.files import atomic
 
 Domains = Mapping[str, Sequence[Array]]  # domain -> documents, each (sentences, width)
 
@@ -42,29 +38,25 @@ class Encoder:
         weight = weight / scale[:, None]
         return Encoder([(weight, bias - mean @ weight), *rest], self.unit_length)
 
-    def save(self, path: Path, record: artifacts.Record) -> None:
-        tensors = {
-            f"{index}.{name}": np.ascontiguousarray(values, dtype=np.float64)
+    def tensors(self) -> dict[str, Array]:
+        return {
+            f"{index}.{name}": np.asarray(values, dtype=np.float64)
             for index, layer in enumerate(self.layers)
             for name, values in zip(("weight", "bias"), layer, strict=True)
         }
-        record = record | {"unit_length": self.unit_length}
-        with atomic(path) as scratch:
-            scratch.write_bytes(save(tensors, {artifacts.KEY: json.dumps(record)}))
+
+    @classmethod
+    def of(cls, tensors: Mapping[str, Array], unit_length: bool = False) -> "Encoder":
+        layers = [(tensors[f"{i}.weight"], tensors[f"{i}.bias"]) for i in range(len(tensors) // 2)]
+        return cls(layers, unit_length)
+
+    def save(self, path: Path, record: artifacts.Record) -> None:
+        artifacts.write_tensors(path, self.tensors(), record | {"unit_length": self.unit_length})
 
     @classmethod
     def load(cls, path: Path) -> tuple["Encoder", artifacts.Record]:
-        try:
-            with safe_open(path, framework="numpy") as stored:
-                metadata = stored.metadata() or {}
-                record = artifacts.checked(path, "encoder", metadata.get(artifacts.KEY))
-                layers = [
-                    (stored.get_tensor(f"{index}.weight"), stored.get_tensor(f"{index}.bias"))
-                    for index in range(len(stored.keys()) // 2)
-                ]
-        except (OSError, SafetensorError) as error:
-            raise artifacts.damaged(path, error) from error
-        return cls(layers, record.get("unit_length", False)), record
+        tensors, record = artifacts.read_tensors(path, "encoder")
+        return cls.of(tensors, record.get("unit_length", False)), record
 
 
 @dataclass(frozen=True)

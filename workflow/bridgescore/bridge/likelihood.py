@@ -30,6 +30,17 @@ def deviations(path: Array) -> Array:
     return result
 
 
+def window_deviations(path: Array, window: int) -> tuple[Array, float]:
+    """Each point less the middle of the two that lie `window` away, and the time variance of that.
+
+    A path that is too short for the window gets the widest that it holds.
+    """
+    points = np.asarray(path, dtype=np.float64)
+    reach = min(window, (points.shape[-2] - 1) // 2)
+    middles = (points[..., : -2 * reach, :] + points[..., 2 * reach :, :]) / 2
+    return points[..., reach:-reach, :] - middles, reach / 2
+
+
 def whiten(vectors: Array, covariance: Array) -> Array:
     """Coordinates in which `covariance` is the identity: (..., d) -> (..., d)."""
     flat = vectors.reshape(-1, vectors.shape[-1])
@@ -49,6 +60,13 @@ def step_shares(path: Array, covariance: Array) -> Array:
 def spm(path: Array, covariance: Array) -> Array:
     """The stochastic process metric: near 1 under the model, and lower is more coherent."""
     result: Array = step_shares(path, covariance).sum(axis=-1)
+    return result
+
+
+def window_spm(path: Array, covariance: Array, window: int) -> Array:
+    """The mean SPM of the bridges through the points j, j + window and j + 2 window."""
+    gaps, variance = window_deviations(path, window)
+    result: Array = np.square(whiten(gaps, covariance)).mean(axis=(-2, -1)) / variance
     return result
 
 

@@ -41,23 +41,17 @@ class Moments:
         S is the covariance of the steps. C is that within documents, blended with the share
         `between` of that over all sentences, which keeps what tells documents apart.
         """
-        width = len(self._mean)
-        if dimension > width:
-            raise InputError(f"`dimension` is {dimension}, but the embeddings have only {width}")
         overall = (self._within + self._between) / self._sentences
         within = self._within / (self._sentences - self.documents)
         scale = scale_of(np.diag(overall))
         units = np.outer(scale, scale)
-        slowness, directions = eigh(
+        loss, weight = leading(
             ((1 - between) * within + between * overall) / units,
-            self._steps / self._degrees / units + ridge * np.eye(width),
-            subset_by_index=(width - dimension, width - 1),
+            self._steps / self._degrees / units,
+            dimension=dimension,
+            ridge=ridge,
         )
-        weight = directions[:, ::-1]
-        # An eigenvector's sign is arbitrary; fix it so that every machine saves the same weights.
-        weight = weight * np.sign(weight[np.abs(weight).argmax(axis=0), np.arange(dimension)])
         encoder = Encoder([(weight, np.zeros(dimension))], self._unit_length)
-        loss = -float(np.log(slowness.clip(min=1e-300)).mean())
         return Checkpoint(1, loss, encoder.standardising(self._mean, scale))
 
     def covariance(self, encoder: Encoder, *, shrinkage: float) -> Array:
@@ -68,6 +62,20 @@ class Moments:
     @property
     def _degrees(self) -> int:
         return self._sentences - 2 * self.documents
+
+
+def leading(large: Array, small: Array, *, dimension: int, ridge: float) -> tuple[float, Array]:
+    """The top solutions of large v = lambda (small + ridge I) v, after a loss: mean -log lambda."""
+    width = len(large)
+    if dimension > width:
+        raise InputError(f"`dimension` is {dimension}, but the embeddings have only {width}")
+    ratios, directions = eigh(
+        large, small + ridge * np.eye(width), subset_by_index=(width - dimension, width - 1)
+    )
+    weight = directions[:, ::-1]
+    # An eigenvector's sign is arbitrary; fix it so that every machine saves the same weights.
+    weight = weight * np.sign(weight[np.abs(weight).argmax(axis=0), np.arange(dimension)])
+    return -float(np.log(ratios.clip(min=1e-300)).mean()), weight
 
 
 def fit(

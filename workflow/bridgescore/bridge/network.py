@@ -1,7 +1,8 @@
-"""The perceptron that the CL and SP objectives train."""
+"""The perceptron that the CL and SP objectives and the classifier train."""
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import torch
@@ -14,25 +15,23 @@ _OPTIMIZERS = {"adamw": torch.optim.AdamW, "sgd": torch.optim.SGD}
 
 
 class Network:
-    """A perceptron on standardised embeddings, with its optimiser."""
+    """A perceptron on standardised inputs, with its optimiser."""
 
     def __init__(
         self,
         documents: Sequence[Array],
         seed: int,
         *,
-        dimension: int,
-        hidden_layers: int,
-        hidden_width: int,
-        dropout: float,
-        optimizer: str,
+        widths: Sequence[int],
         learning_rate: float,
-        weight_decay: float,
+        dropout: float = 0.0,
+        optimizer: str = "adamw",
+        weight_decay: float = 0.01,
     ) -> None:
         torch.manual_seed(seed)
         self._mean, self._scale = mean_and_scale(documents)
         modules: list[torch.nn.Module] = [torch.nn.Dropout(dropout)]
-        for sizes in pairwise([len(self._mean), *[hidden_width] * hidden_layers, dimension]):
+        for sizes in pairwise([len(self._mean), *widths]):
             modules += [torch.nn.Linear(*sizes), torch.nn.ReLU()]
         self.module = torch.nn.Sequential(*modules[:-1])
         self._optimizer = _OPTIMIZERS[optimizer](
@@ -51,10 +50,22 @@ class Network:
         return loss.item()
 
     def encoder(self) -> Encoder:
-        """A copy of the present weights, which takes raw embeddings."""
+        """A copy of the present weights, which takes raw inputs."""
         layers = [
             (layer.weight.detach().double().numpy().T, layer.bias.detach().double().numpy())
             for layer in self.module
             if isinstance(layer, torch.nn.Linear)
         ]
         return Encoder(layers).standardising(self._mean, self._scale)
+
+
+def encoder_network(
+    documents: Sequence[Array],
+    seed: int,
+    *,
+    dimension: int,
+    hidden_layers: int,
+    hidden_width: int,
+    **training: Any,
+) -> Network:
+    return Network(documents, seed, widths=[*[hidden_width] * hidden_layers, dimension], **training)

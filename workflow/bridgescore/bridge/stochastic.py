@@ -9,7 +9,7 @@ import torch
 from bridgescore.bridge.covariance import from_scatter
 from bridgescore.bridge.encoder import Checkpoint, Domains, Encoder, all_documents
 from bridgescore.bridge.likelihood import Array, whiten
-from bridgescore.bridge.network import Network
+from bridgescore.bridge.network import encoder_network
 from bridgescore.seeding import generator
 
 Observed = tuple[Sequence[torch.Tensor], Sequence[torch.Tensor]]  # each document's points and times
@@ -70,7 +70,7 @@ def fit(
     fix_scale: bool,
     **layout: Any,
 ) -> Iterator[Checkpoint]:
-    network = Network(all_documents(domains), seed, **layout)
+    network = encoder_network(all_documents(domains), seed, **layout)
     random = generator("sp", seed)
     inputs = {name: list(map(network.inputs, documents)) for name, documents in domains.items()}
 

@@ -10,6 +10,7 @@ from bridgescore.installation import presets
 Parser = argparse.ArgumentParser
 
 _FILES = "text, Markdown, JSON, CSV or parquet files, folders or archives; - is standard input"
+_CORPORA = ("wikisection", "wikitext", "wikiextractor", "wsj", "hc3")
 
 
 def _score(parser: Parser) -> None:
@@ -88,12 +89,22 @@ def _run(parser: Parser) -> None:
     )
 
 
+def _audit(parser: Parser) -> None:
+    parser.add_argument("results", type=Path, metavar="RESULTS", help="such as results/demo")
+    parser.add_argument(
+        "--document", metavar="ID", help="show this document's sentences, shuffles and scores"
+    )
+    parser.add_argument("--corpus", metavar="NAME", help="if several have a document of that id")
+    _output(parser, "text", "jsonl")
+
+
 _COMMANDS = {
     "score": (_score, "Give each document a coherence from 0 to 1, and its SPM."),
     "explain": (_explain, "Show the transitions at which a document breaks."),
     "compare": (_compare, "Compare two systems' texts, with a paired bootstrap test."),
     "fit": (_fit, "Fit a model for your own domain or language, from a few hundred documents."),
     "run": (_run, "Run the pipeline. Results go to results/ in the current directory."),
+    "audit": (_audit, "Say which files of a run are stale, changed or missing."),
 }
 
 
@@ -156,7 +167,7 @@ def _input(parser: Parser) -> None:
     group.add_argument("--id-field", metavar="NAME", help="the one with the id (default: id)")
     group.add_argument(
         "--input-format",
-        choices=["auto", "text", "markdown", "lines", "json", "csv", "parquet"],
+        choices=["auto", "text", "markdown", "lines", "json", "csv", "parquet", *_CORPORA],
         default="auto",
         help="default: by name or content; in lines, each line is a document",
     )

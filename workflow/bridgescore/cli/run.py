@@ -45,6 +45,7 @@ def _preset(word: str) -> Path | None:
             raise InputError(f"{word}: no such file")
         return Path(word).absolute()
     sources = [ROOT / "Snakefile", *(ROOT / "workflow/rules").glob("*.smk")]
-    if "/" in word or any(f"rule {word}:" in file.read_text("utf-8") for file in sources):
+    rule = rf"^(?:use rule \w+ as|rule) {re.escape(word)}(?: with)?:"
+    if "/" in word or any(re.search(rule, file.read_text("utf-8"), re.M) for file in sources):
         return None
     raise InputError(f"no preset or target is named '{word}'; the presets are {', '.join(known)}")

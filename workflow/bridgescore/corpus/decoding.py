@@ -126,6 +126,16 @@ def filled_lines(parts: Iterable[Line], label: str, options: ReadOptions) -> Ite
             yield f"{label}, line {number}", Broken(problem) if problem else text.rstrip("\r\n")
 
 
+def whole_lines(
+    stream: io.BufferedReader, label: str, options: ReadOptions
+) -> Iterator[tuple[str, str]]:
+    """The place and text of every line, for a format in which a lost line spoils its text."""
+    for number, text, problem in lines(pieces(stream, label, options.encoding), options):
+        if problem:
+            raise InputError(f"{label}, line {number}: {problem}")
+        yield f"{label}, line {number}", text.rstrip("\r\n")
+
+
 def _joined(held: list[Line], size: int, options: ReadOptions) -> Line:
     if size > options.max_row:
         return Line(held[0].number, held[0].text[:200] + "\n", too_long(options.max_characters))

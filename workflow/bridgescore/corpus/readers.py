@@ -8,18 +8,24 @@ from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
-import pyarrow as pa
-import pyarrow.parquet as pq
-
-from bridgescore.corpus import delimited, fields, formats, json_rows, wikisection
+from bridgescore.corpus import (
+    delimited,
+    fields,
+    formats,
+    hc3,
+    json_rows,
+    parquet_rows,
+    wikiextractor,
+    wikisection,
+    wikitext,
+    wsj,
+)
 from bridgescore.corpus.decoding import filled_lines, lines, pieces
-from bridgescore.corpus.entries import Entry, entries, seekable
+from bridgescore.corpus.entries import Entry, entries
 from bridgescore.corpus.source import Form, ReadOptions, Row, Text, too_long
-from bridgescore.errors import InputError, first_line
+from bridgescore.errors import InputError
 
 Stream = io.BufferedReader
-
-_PARQUET_ROWS = 64
 
 log = logging.getLogger(__name__)
 
@@ -70,17 +76,7 @@ def _read_csv(entry: Entry, stream: Stream, options: ReadOptions) -> Iterator[Te
 
 
 def _read_parquet(entry: Entry, stream: Stream, options: ReadOptions) -> Iterator[Text]:
-    try:
-        with seekable(stream) as file:
-            # Without these, a whole row group is held in memory.
-            table = pq.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
-            batches = table.iter_batches(_PARQUET_ROWS, use_threads=False)
-            records = (row for batch in batches for row in batch.to_pylist())
-            rows = ((f"{entry.label}, row {n}", row) for n, row in enumerate(records, 1))
-            yield from fields.texts(entry.name, rows, options)
-    except (OSError, ValueError, pa.ArrowException) as error:
-        cause = first_line(error)
-        raise InputError(f"{entry.label}: not a whole parquet file ({cause})") from error
+    return fields.texts(entry.name, parquet_rows.rows(stream, entry.label), options)
 
 
 READERS: dict[str, Callable[[Entry, Stream, ReadOptions], Iterable[Text]]] = {
@@ -91,6 +87,10 @@ READERS: dict[str, Callable[[Entry, Stream, ReadOptions], Iterable[Text]]] = {
     "csv": _read_csv,
     "parquet": _read_parquet,
     "wikisection": wikisection.read,
+    "wikitext": wikitext.read,
+    "wikiextractor": wikiextractor.read,
+    "wsj": wsj.read,
+    "hc3": hc3.read,
 }
 
 

@@ -6,6 +6,7 @@ from typing import Literal
 
 # In `sentences` the source gave the boundaries, and each line of the text is one sentence.
 Form = Literal["plain", "markdown", "sentences"]
+Role = Literal["question", "human", "machine"]  # in a corpus of answers, grouped by question
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,11 @@ class Text:
     numbered: bool = False  # the source gave no id, so this one is its position
     kept: Mapping[str, object] = field(default_factory=dict)
     problem: str | None = None  # why it cannot be read, with the place
+    # What only a published corpus's own reader knows.
+    title: str | None = None
+    split: str | None = None
+    role: Role | None = None
+    flaw: str | None = None  # why experiments leave it out
 
     def as_markdown(self) -> "Text":
         return replace(self, form="markdown") if self.form == "plain" else self

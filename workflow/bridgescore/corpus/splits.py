@@ -1,6 +1,5 @@
 """Assign documents to splits, and find those that must be left out."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -10,7 +9,6 @@ from bridgescore.files import fingerprint
 
 # Of two overlapping documents, the one in the earlier split here is kept.
 SPLITS = ("test", "validation", "train")
-_BOILERPLATE = 50  # a sentence in more documents than this is no sign of copying
 
 
 @dataclass(frozen=True)
@@ -20,6 +18,13 @@ class Document:
     group: str
     split: str
     sentences: Sequence[str]
+    title: str | None = None
+    role: str | None = None
+    flaw: str | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{self.id} ({self.corpus}, {self.split})"
 
 
 def assign(
@@ -48,56 +53,28 @@ def _draw(groups: Iterable[str], share: float, salt: object) -> set[str]:
     return set(ranked[: max(round(share * len(ranked)), 1 if share else 0)])
 
 
-def exclusions(documents: Sequence[Document]) -> list[tuple[str, str] | None]:
-    """For each document, None or (reason, detail). All corpora of a run are compared."""
+def exclusions(
+    documents: Sequence[Document], shortest: int = MIN_SENTENCES
+) -> list[tuple[str, str] | None]:
+    """For each document of one corpus, None or (reason, detail). A question may be anything."""
     result: list[tuple[str, str] | None] = [None] * len(documents)
-    seen: dict[tuple[str, str], Document] = {}
-    holders: dict[str, list[int]] = defaultdict(list)  # sentence -> documents of earlier splits
-    group_splits: dict[tuple[str, str], str] = {}
-    for split in SPLITS:
-        kept = []
-        for index, document in enumerate(documents):
-            if document.split != split:
-                continue
-            count, group = len(document.sentences), (document.corpus, document.group)
-            content = (document.corpus, fingerprint(_folded(document)))
-            if count == 0:
-                result[index] = ("empty", "no text")
-            elif count < MIN_SENTENCES:
-                result[index] = ("too short", f"{count} of the {MIN_SENTENCES} sentences needed")
-            elif content in seen:
-                result[index] = ("duplicate", f"same text as {_name(seen[content])}")
-            elif group_splits.get(group, split) != split:
-                result[index] = ("overlap", f"its group has {group_splits[group]} documents")
-            elif twin := _overlapping(document, holders, documents):
-                result[index] = ("overlap", f"shares most sentences with {_name(twin)}")
-            else:
-                seen[content], group_splits[group] = document, split
-                kept.append(index)
-        for index in kept:
-            for sentence in set(_folded(documents[index])):
-                holders[sentence].append(index)
+    seen: dict[str, Document] = {}
+    group_splits: dict[str, str] = {}
+    for index in sorted(range(len(documents)), key=lambda i: SPLITS.index(documents[i].split)):
+        document = documents[index]
+        count, content = len(document.sentences), fingerprint([*map(letters, document.sentences)])
+        if document.role == "question":
+            continue
+        if count == 0:
+            result[index] = ("empty", "no text")
+        elif document.flaw:
+            result[index] = ("flawed", document.flaw)
+        elif count < shortest:
+            result[index] = ("too short", f"{count} of the {shortest} sentences needed")
+        elif content in seen:
+            result[index] = ("duplicate", f"same text as {seen[content].name}")
+        elif group_splits.get(document.group, document.split) != document.split:
+            result[index] = ("overlap", f"its group has {group_splits[document.group]} documents")
+        else:
+            seen[content], group_splits[document.group] = document, document.split
     return result
-
-
-def _overlapping(
-    document: Document, holders: dict[str, list[int]], documents: Sequence[Document]
-) -> Document | None:
-    """A document with which this one shares more than half of the shorter one's sentences."""
-    own = set(_folded(document))
-    found = (holders.get(sentence, []) for sentence in own)
-    shared = Counter(
-        index for indices in found if len(indices) <= _BOILERPLATE for index in indices
-    )
-    for index in sorted(shared):
-        if 2 * shared[index] > min(len(own), len(documents[index].sentences)):
-            return documents[index]
-    return None
-
-
-def _folded(document: Document) -> list[str]:
-    return list(map(letters, document.sentences))
-
-
-def _name(document: Document) -> str:
-    return f"{document.id} ({document.corpus}, {document.split})"

@@ -63,4 +63,5 @@ def _article(record: Any, place: str, sections: list[str] | None) -> Text | None
             return None
         parts = [body[begin : begin + length] for begin, length in map(spans.__getitem__, sections)]
     paragraphs = filter(str.strip, re.split(r"[\r\n]", "\n".join([abstract, *parts])))
-    return Text(str(record["id"]), place, "\n\n".join(paragraphs))
+    title = record.get("title") and str(record["title"])
+    return Text(str(record["id"]), place, "\n\n".join(paragraphs), title=title)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from bridgescore.baselines.bbscore import bbscore
 from bridgescore.bridge.likelihood import Array, log_likelihood, spm
+from bridgescore.evaluation.shuffles import KINDS
 
 # Each takes trajectories (copies, sentences, d), the domain's covariance and its variance.
 TRAJECTORY_SCORES: dict[str, Callable[[Array, Array, float], Array]] = {
@@ -12,5 +13,8 @@ TRAJECTORY_SCORES: dict[str, Callable[[Array, Array, float], Array]] = {
     "bbscore": lambda paths, covariance, variance: bbscore(paths, variance),
 }
 
+# The columns of a trained method. Each is judged on the kind of shuffle that it was trained on.
+RANKERS = {f"{kind}_ranker": kind for kind in KINDS}
+
 # For every other score, lower is more coherent. Never flipped to suit a result.
-HIGHER_IS_BETTER = {"loglik", "cosine", "coherence"}
+HIGHER_IS_BETTER = {"loglik", "cosine", "coherence", *RANKERS}

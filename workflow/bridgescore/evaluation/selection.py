@@ -33,7 +33,7 @@ class HeldOut:
     """Documents with perturbations of their own, so that a test's can change with no retraining."""
 
     def __init__(
-        self, documents: Sequence[Array], wanted: Sequence[str], *purpose: str | int
+        self, documents: Sequence[Any], wanted: Sequence[str], *purpose: str | int
     ) -> None:
         self.documents, self._wanted = documents, wanted
         shuffles = [s for s in PAPER_SHUFFLES if {s, s.replace("block", "mixed")} & set(wanted)]
@@ -48,7 +48,7 @@ class HeldOut:
         self._insertions = insertion.draw(lengths, COPIES, *purpose) if inserting else None
 
     def shuffle_tasks(
-        self, vectors: Sequence[Array], score: Callable[[Array, Orders], Array]
+        self, vectors: Sequence[Any], score: Callable[[Any, Orders], Array]
     ) -> dict[str, Task]:
         """`score` takes one document's `vectors` and its orders; lower is better."""
         scores = np.concatenate(list(map(score, vectors, self._orders)))

@@ -2,23 +2,57 @@
 
 from dataclasses import dataclass
 
+_EVERY_TASK = ("block", "local", "mixed")
+_CLS = "+cls is a perceptron on a score and its moving windows."
+_UNIFIED = "unified is Unified Coherence on that backbone's frozen sentence vectors."
+_BUT_LOGLIK = ".*(?<!/loglik)"  # it ranks a document and its copies as SPM does
+
 
 @dataclass(frozen=True)
 class Table:
+    """A table of shuffles."""
+
     title: str
     tasks: tuple[str, ...]  # kinds of task, in the order of the columns
-    methods: str = "*"  # a glob
+    methods: str = ".*"  # a regular expression
     by_seed: bool = False
+    by_encoder: bool = False  # the rows of one encoder stand together
+    remark: str = ""
 
 
 TABLES = {
     "shuffle": Table("Block and local shuffles (the paper's Table 1)", ("block", "local")),
     "mixed": Table("Mixed shuffles (the paper's Table 2)", ("mixed",)),
-    "encoders": Table("Encoders under SPM (the paper's Table 4)", ("block", "mixed"), "*/spm"),
-    "seeds": Table("SPM under each seed", ("block", "local", "mixed"), "*/spm", by_seed=True),
+    "encoders": Table("Encoders under SPM (the paper's Table 4)", ("block", "mixed"), ".*/spm"),
+    "backbones": Table(
+        "Backbones under SPM (the paper's Table 9)", ("block", "mixed"), ".*/spm", by_encoder=True
+    ),
+    "seeds": Table("SPM under each seed", _EVERY_TASK, ".*/spm", by_seed=True),
+    "classifiers": Table(
+        "Scores with a classifier (the paper's Table 1)",
+        ("block", "local"),
+        _BUT_LOGLIK,
+        remark=_CLS,
+    ),
+    "baselines": Table(
+        "Coherence baselines (the paper's Tables 1 and 2)",
+        _EVERY_TASK,
+        _BUT_LOGLIK,
+        remark=f"{_CLS} {_UNIFIED}",
+    ),
+    "perplexity": Table(
+        "Perplexity and every other method, on a sample",
+        _EVERY_TASK,
+        _BUT_LOGLIK,
+        remark="Every method is on one seeded sample of the first seed's pairs.",
+    ),
+    "transfer": Table(
+        "Out of domain (the paper's Table 5)", ("block",), _BUT_LOGLIK, remark=_UNIFIED
+    ),
 }
+QUICK_TABLES = ("shuffle", "mixed", "encoders", "backbones", "seeds")  # the rest are opt-in
 
 # Each is a module of `report.figures`, and has a caption in workflow/captions.
-FIGURES = ("distributions", "length", "trajectories", "curves")
+FIGURES = ("scheme", "covariances", "windows", "distributions", "length", "trajectories", "curves")
 
-SUMMARIES = ("coverage", "excluded", "truncated", "choices")
+SUMMARIES = ("coverage", "excluded", "overlap", "truncated", "choices")

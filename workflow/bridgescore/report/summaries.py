@@ -11,7 +11,8 @@ _EXCLUDED = ["corpus", "document", "place", "split", "task", "reason", "detail"]
 
 def coverage(documents: pd.DataFrame) -> pd.DataFrame:
     """Documents and sentences of each corpus and split, by what became of them."""
-    status = documents.assign(status=documents.reason.replace("", "used"))
+    used = documents.reason.replace("", "used")
+    status = documents.assign(status=used.mask(documents.role == "question", "question"))
     groups = status.groupby(["corpus", "split", "status"], as_index=False)
     return groups.agg(documents=("document", "size"), sentences=("sentences", "sum"))
 
@@ -26,7 +27,8 @@ def excluded(
     rows = documents[documents.reason != ""].assign(task="all").to_dict("records")
     seeds = copies.value_counts(["corpus", "document", "shuffle"]).to_dict()
     every_seed = copies.seed.nunique()
-    for row in documents[(documents.reason == "") & (documents.split == "test")].to_dict("records"):
+    shuffled = documents[documents.corpus.isin(copies.corpus) & (documents.split == "test")]
+    for row in shuffled[shuffled.reason == ""].to_dict("records"):
         for shuffle in shuffles:
             needed = fewest_sentences(shuffle)
             if row["sentences"] < needed:

@@ -1,8 +1,8 @@
 """Choose a table's rows from the metrics, in long form and as a grid of cells."""
 
-from collections.abc import Hashable
+import re
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from typing import Any
 
 import pandas as pd
@@ -23,23 +23,38 @@ class Grid:
     rows: dict[str, list[Cell]]
 
 
+def with_paper(rows: Iterable[Mapping[Any, Any]]) -> pd.DataFrame:
+    """Rows in long form, with the paper's figure where it has one."""
+    frame = pd.DataFrame(list(rows), columns=COLUMNS)
+    figures = [published(*key) for key in frame[COLUMNS[:4]].to_numpy()]
+    return frame.assign(paper=pd.Series(figures, dtype=float))
+
+
 def long_form(metrics: pd.DataFrame, table: Table) -> pd.DataFrame:
     rows = []
     for row in metrics[metrics.seed.notna() == table.by_seed].to_dict("records"):
-        if kind_and_size(row["task"])[0] in table.tasks and fnmatchcase(
-            row["method"], table.methods
-        ):
+        kind, _ = kind_and_size(row["task"])
+        if kind in table.tasks and re.fullmatch(table.methods, row["method"]):
             metric = f"accuracy_seed_{int(row['seed'])}" if table.by_seed else "accuracy"
-            paper = published(row["corpus"], row["method"], row["task"])
-            rows.append(row | {"metric": metric, "paper": paper})
+            rows.append(row | {"metric": metric})
     corpora, methods = list(metrics.corpus.unique()), list(metrics.method.unique())
+    if table.by_encoder:
+        methods = _by_encoder([name for name in methods if re.fullmatch(table.methods, name)])
 
     def position(row: dict[Hashable, Any]) -> tuple[int, ...]:
         kind, size = kind_and_size(row["task"])
         where = corpora.index(row["corpus"]), methods.index(row["method"])
         return *where, table.tasks.index(kind), size
 
-    return pd.DataFrame(sorted(rows, key=position), columns=COLUMNS)
+    return with_paper(sorted((row for row in rows if row["method"] in methods), key=position))
+
+
+def _by_encoder(methods: list[str]) -> list[str]:
+    """An encoder's backbones together. One with a single backbone is left out, unless all have."""
+    groups: dict[str, list[str]] = {}
+    for method in methods:
+        groups.setdefault(method.partition("/")[2], []).append(method)
+    return [method for own in groups.values() if len(own) > 1 for method in own] or methods
 
 
 def grids(long: pd.DataFrame) -> list[Grid]:
@@ -56,11 +71,11 @@ def grids(long: pd.DataFrame) -> list[Grid]:
             column = row["task"] if metric == "accuracy" else f"{row['task']} {metric}"
             cell = f"{row['value']:.2f}", f"[{row['low']:.1f}, {row['high']:.1f}]"
             rows.setdefault(label, {})[column] = cell
-            if pd.notna(row["paper"]) and row["metric"] == "accuracy":
+            if pd.notna(row["paper"]) and not seed:
                 rows.setdefault(f"{label}, paper", {})[column] = f"{row['paper']:.2f}", ""
             counts[column] = str(row["n"]), ""
         tasks = list(counts)
-        rows["documents"] = counts
+        rows["n"] = counts
         cells = {label: [row.get(task, ("", "")) for task in tasks] for label, row in rows.items()}
         result.append(Grid(corpus, [task.replace("_", " ") for task in tasks], cells))
     return result

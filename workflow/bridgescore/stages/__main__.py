@@ -44,11 +44,15 @@ def _start_log(path: Path) -> None:
 def main(name: str, *flags: str) -> int:
     limit_threads()  # before the stage imports numpy or torch
     run = importlib.import_module(f"bridgescore.stages.{name}").run
+    from bridgescore.audit.receipts import receipt
+
     arguments = vars(_parser(name, run).parse_args(flags))
-    _start_log(arguments.pop("log"))
+    log_file = arguments.pop("log")
+    _start_log(log_file)
     log.info("%s %s", name, " ".join(flags))
     try:
-        run(**arguments)
+        with receipt(name, log_file, arguments):
+            run(**arguments)
     except (InputError, OSError) as error:
         log.error("%s", error)
         return 1

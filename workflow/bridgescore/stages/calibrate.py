@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-import numpy as np
-
 from bridgescore import artifacts
 from bridgescore.bridge.encoder import Encoder
 from bridgescore.corpus.segmentation import SEGMENTER
@@ -25,7 +23,7 @@ def run(
     fitted, record = Encoder.load(encoder)
     # A user's text comes with no domain, so a model of several has their mean covariance.
     domains = artifacts.read_frame(covariance, "covariance")
-    pooled = np.average(list(map(np.stack, domains.covariance)), axis=0, weights=domains.documents)
+    pooled, _ = loading.covariance_of(covariance, None)
     held_out = loading.by_domain(
         trajectories, "trajectories", loading.usable(documents, "validation")
     )

@@ -1,20 +1,19 @@
 """Sentences -> a folder of parquet shards with one vector a sentence."""
 
 import logging
-import sys
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
-from tqdm import tqdm
 
 from bridgescore import artifacts
 from bridgescore.backbone.embedder import Embedder
 from bridgescore.backbone.spec import BackboneSpec
 from bridgescore.errors import InputError
 from bridgescore.stages import loading
+from bridgescore.stages.progress import progress
 
 SHARD_SENTENCES = 4096  # also the most work that a killed job loses
 
@@ -47,16 +46,7 @@ def run(
     new = len(embedder.cache.missing([s for row in documents for s in row["sentences"]]))
     log.info("%d distinct sentences to embed; the rest are in %s", new, embedder.cache.folder)
     cut = 0
-    # In a file, such as a cluster's log, each redraw is another line.
-    pause = 0.2 if sys.stderr.isatty() else 30
-    with tqdm(
-        total=new,
-        desc=spec.model,
-        unit="sentence",
-        mininterval=pause,
-        maxinterval=pause,
-        disable=not new,
-    ) as bar:
+    with progress(new, spec.model, "sentence") as bar:
         for number, rows in enumerate(_shards(documents)):
             names, indices, texts = zip(*rows, strict=True)
             table = embedder(texts, pooling, bar.update)

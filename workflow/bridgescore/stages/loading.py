@@ -13,9 +13,9 @@ from bridgescore.evaluation.shuffles import Orders
 
 
 def usable(documents: Path, split: str) -> pd.DataFrame:
-    """The documents of a split that are not left out."""
+    """The documents of a split that are not left out. A question is not one itself."""
     frame = artifacts.read_frame(documents, "documents")
-    return frame[(frame.split == split) & (frame.reason == "")]
+    return frame[(frame.split == split) & (frame.reason == "") & (frame.role != "question")]
 
 
 def shards(folder: Path) -> list[Path]:
@@ -26,6 +26,11 @@ def corpus_of(path: Path, kind: str) -> str:
     """The corpus that an artifact, or a folder of its shards, was made from."""
     file = shards(path)[0] if path.is_dir() else path
     return str(artifacts.read_record(file, kind)["parameters"]["corpus"])
+
+
+def sentences(path: Path) -> dict[str, list[str]]:
+    columns = artifacts.read_table(path, "sentences", ["document", "sentences"]).to_pydict()
+    return dict(zip(columns["document"], columns["sentences"], strict=True))
 
 
 def vectors(path: Path, kind: str) -> Iterator[tuple[str, Array]]:
@@ -59,10 +64,12 @@ def orders(permutations: Path) -> dict[str, Orders]:
     }
 
 
-def covariance_of(path: Path, domain: str) -> tuple[Array, float]:
-    """A domain's covariance and BBScore variance."""
-    row = artifacts.read_frame(path, "covariance").set_index("domain").to_dict("index")[domain]
-    return np.stack(row["covariance"]), row["bbscore_variance"]
+def covariance_of(path: Path, domain: str | None) -> tuple[Array, float]:
+    """A domain's covariance and BBScore variance. One that has none gets the domains' mean."""
+    frame = artifacts.read_frame(path, "covariance")
+    own = frame[frame.domain == domain] if domain in set(frame.domain) else frame
+    covariance = np.average(list(map(np.stack, own.covariance)), axis=0, weights=own.documents)
+    return covariance, float(np.average(own.bbscore_variance, weights=own.documents))
 
 
 def _runs(table: pa.Table) -> Iterator[tuple[str, slice]]:

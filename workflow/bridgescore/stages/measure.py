@@ -1,10 +1,12 @@
 """A scorer's scores under every seed -> accuracies with intervals."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 import pandas as pd
 
 from bridgescore import artifacts
+from bridgescore.evaluation.methods import RANKERS
 from bridgescore.evaluation.summary import summarise
 from bridgescore.stages.scores_file import KEYS
 
@@ -18,13 +20,18 @@ def run(*, corpus: str, scorer: str, scores: list[Path], resamples: int, out: Pa
         )
         for path in scores
     }
+    record = artifacts.provenance("metrics", scores, resamples=resamples)
+    artifacts.write_table(out, metrics(corpus, scorer, frames, resamples), record)
+
+
+def metrics(
+    corpus: str, scorer: str, frames: Mapping[int, pd.DataFrame], resamples: int
+) -> pd.DataFrame:
     names = next(iter(frames.values())).columns.drop(KEYS)
+    several = len(names.difference(list(RANKERS))) > 1
     rows = [
-        {"corpus": corpus, "method": f"{scorer}/{name}" if len(names) > 1 else scorer} | row
+        {"corpus": corpus, "method": f"{scorer}/{name}" if several else scorer} | row
         for name in names
         for row in summarise(frames, name, resamples)
     ]
-    record = artifacts.provenance("metrics", scores, resamples=resamples)
-    artifacts.write_table(
-        out, pd.DataFrame(rows, columns=COLUMNS).astype({"seed": "Int64"}), record
-    )
+    return pd.DataFrame(rows, columns=COLUMNS).astype({"seed": "Int64"})

@@ -19,9 +19,8 @@ from bridgescore.errors import InputError
 
 log = logging.getLogger(__name__)
 
-SCHEMA = pa.schema(
-    [(name, pa.string()) for name in ("id", "group", "split", "place", "text", "form")]
-)
+_COLUMNS = ("id", "group", "split", "place", "title", "role", "flaw", "text", "form")
+SCHEMA = pa.schema([(name, pa.string()) for name in _COLUMNS])
 
 
 def run(*, settings: dict[str, Any], out: Path) -> None:
@@ -46,8 +45,11 @@ def run(*, settings: dict[str, Any], out: Path) -> None:
                 {
                     "id": identifier,
                     "group": encodable(text.group or identifier),
-                    "split": source.get("split"),
+                    "split": source.get("split", text.split),
                     "place": encodable(text.place),
+                    "title": text.title and encodable(text.title),
+                    "role": text.role,
+                    "flaw": text.flaw,
                     "text": encodable(text.text),
                     "form": text.form,
                 }

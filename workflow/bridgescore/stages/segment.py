@@ -13,8 +13,9 @@ from bridgescore.corpus.sentences import sentences
 
 log = logging.getLogger(__name__)
 
+_OF_THE_TEXT = ("group", "split", "place", "title", "role", "flaw")
 SCHEMA = pa.schema(
-    [(name, pa.string()) for name in ("document", "text_id", "group", "split", "place")]
+    [(name, pa.string()) for name in ("document", "text_id", *_OF_THE_TEXT)]
     + [(name, pa.list_(pa.int64())) for name in ("starts", "ends")]
     + [("sentences", pa.list_(pa.string()))]
 )
@@ -30,7 +31,7 @@ def run(*, corpus: str, texts: Path, settings: dict[str, Any], out: Path) -> Non
             parts = {f"{name}#{n}": found[r.start : r.stop] for n, r in enumerate(runs, 1)}
         for document, part in parts.items():
             rows.append(
-                {key: row[key] for key in ("group", "split", "place")}
+                {key: row[key] for key in _OF_THE_TEXT}
                 | {
                     "document": document,
                     "text_id": name,

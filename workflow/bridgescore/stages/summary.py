@@ -14,6 +14,7 @@ from bridgescore.stages import loading
 def run(
     *,
     documents: Path,
+    overlap: Path,
     permutations: list[Path],
     embeddings: list[Path],
     curves: list[Path],
@@ -28,6 +29,7 @@ def run(
     tables = {
         "coverage": summaries.coverage(frame),
         "excluded": summaries.excluded(frame, pd.concat(copies), drawn["shuffles"]),
+        "overlap": artifacts.read_frame(overlap, "overlap"),
         "truncated": pd.concat([_truncated(s) for f in embeddings for s in loading.shards(f)]),
         "choices": pd.DataFrame(map(_choice, curves)),
     }

@@ -1,4 +1,4 @@
-"""Metrics -> each table as long CSV, Markdown and LaTeX."""
+"""Metrics -> tables of shuffles, each as long CSV, Markdown and LaTeX."""
 
 from pathlib import Path
 from typing import Any
@@ -14,11 +14,9 @@ from bridgescore.report.tables import long_form
 def run(*, metrics: list[Path], settings: dict[str, Any], out: Path) -> None:
     frame = pd.concat([artifacts.read_frame(path, "metrics") for path in metrics])
     seeds = frame.seed.nunique()
-    for name, table in TABLES.items():
-        long = long_form(frame, table)
+    for name in settings["tables"]:
+        table = TABLES[name]
         mean = f", mean of {seeds} seeds" if seeds > 1 and not table.by_seed else ""
-        caption = (
-            f"Accuracy in %{mean}, with a 95% interval from resampling test documents. "
-            + settings["note"]
-        )
-        markup.write_all(out / name, table.title, caption, long)
+        method = f"Accuracy in %{mean}, with a 95% interval from resampling test documents."
+        caption = " ".join([method, table.remark, settings.get("remark", ""), settings["note"]])
+        markup.write_all(out / name, table.title, caption, long_form(frame, table))

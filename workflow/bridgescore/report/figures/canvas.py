@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import matplotlib as mpl
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
 from bridgescore.bridge.likelihood import Array
 from bridgescore.evaluation.shuffles import ORIGINAL, Orders, kind_and_size
@@ -51,6 +53,34 @@ class Result:
 
     def rows(self, shuffle: str) -> pd.DataFrame:
         return self.scores[self.scores["shuffle"] == shuffle]
+
+    def example(self, sentences: int) -> tuple[Array, Array]:
+        """The start of the test document of median length, and that along its main direction."""
+        names = sorted(self.orders, key=lambda name: len(self.paths[name]))
+        path = self.paths[names[len(names) // 2]][:sentences]
+        return path, path @ main_direction(path)
+
+
+def main_direction(path: Array) -> Array:
+    """That in which a trajectory varies most."""
+    direction: Array = np.linalg.svd(path - path.mean(axis=0), full_matrices=False).Vh[0]
+    return direction
+
+
+def heat_maps(
+    figure: Figure, row: Sequence[Axes], matrices: Mapping[str, Array], unit: str
+) -> None:
+    """By their titles, on one scale of colours."""
+    reach = max(np.abs(matrix).max() for matrix in matrices.values()) or 1.0
+    for axes, (title, matrix) in zip(row, matrices.items(), strict=True):
+        edges = 0.5, len(matrix) + 0.5
+        image = axes.imshow(
+            matrix, "RdBu_r", vmin=-reach, vmax=reach, extent=(*edges, *edges[::-1])
+        )
+        axes.set_title(title)
+        for axis in (axes.xaxis, axes.yaxis):
+            axis.set_major_locator(MaxNLocator(4, integer=True))
+    figure.colorbar(image, ax=list(row), label=unit, shrink=0.7)
 
 
 def panels(results: Sequence[Result], columns: int) -> tuple[Figure, list[Sequence[Axes]]]:

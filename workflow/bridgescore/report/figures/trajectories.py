@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from bridgescore.bridge.likelihood import Array, deviations
-from bridgescore.report.figures.canvas import BLUE, GREEN, RED, Result, panels
+from bridgescore.report.figures.canvas import BLUE, GREEN, RED, Result, main_direction, panels
 
 _TIMES = np.linspace(0, 1, 41)
 _Z = 1.96
@@ -50,7 +50,7 @@ def _spread(axes: Axes, pairs: Sequence[Array], covariance: Array) -> None:
 
 def _example(axes: Axes, pair: Array, covariance: Array) -> None:
     """Along the direction in which the document varies most."""
-    direction = np.linalg.svd(pair[0] - pair[0].mean(axis=0), full_matrices=False).Vh[0]
+    direction = main_direction(pair[0])
     original, shuffled = pair @ direction
     count = len(original) - 1
     time = np.arange(count + 1)

@@ -1,0 +1,26 @@
+"""Run Snakemake as a user would."""
+
+import os
+import re
+import subprocess
+import sys
+
+from samples import ROOT
+
+
+def snakemake(folder, *arguments, ok=True, **environment):
+    command = [sys.executable, "-m", "snakemake", *arguments]
+    command += ["--snakefile", ROOT / "Snakefile", "--directory", folder]
+    if "--report" not in arguments:
+        command += ["--cores", "2"]
+    if (folder / "run.yaml").exists():
+        command += ["--configfile", folder / "run.yaml"]
+    done = subprocess.run(command, capture_output=True, text=True, env=os.environ | environment)
+    output = done.stdout + done.stderr
+    assert (done.returncode == 0) == ok, output
+    assert "Traceback" not in output, output
+    return output
+
+
+def planned(folder, *arguments):
+    return set(re.findall(r"^(?:local)?rule (\w+):", snakemake(folder, "-n", *arguments), re.M))

@@ -1,0 +1,1 @@
+"""Check a finished run from its files alone."""

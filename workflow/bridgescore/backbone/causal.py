@@ -1,0 +1,61 @@
+"""How probable a causal language model finds the tokens of a text."""
+
+from collections.abc import Iterator
+
+import torch
+import transformers
+
+from bridgescore.backbone.pretrained import chosen_device, load
+from bridgescore.backbone.spec import BackboneSpec, Surprise
+from bridgescore.errors import InputError
+
+_LONGEST_WINDOW = 2048  # the logits of a longer one take gigabytes
+
+
+class CausalModel:
+    def __init__(self, spec: BackboneSpec, device: str = "auto") -> None:
+        self._tokenizer, model = load(spec, transformers.AutoModelForCausalLM)
+        self.device = chosen_device(device)
+        self._model = model.to(self.device)
+        starts = (self._tokenizer.bos_token_id, self._tokenizer.eos_token_id)
+        self._start = [token for token in starts if token is not None][:1]
+        if not self._start or type(model.config) in transformers.MODEL_FOR_MASKED_LM_MAPPING:
+            raise InputError(f"model '{spec.model}' is not a causal language model, as GPT-2 is")
+        positions = getattr(model.config.get_text_config(), "max_position_embeddings", None)
+        self.window = min(positions or _LONGEST_WINDOW, _LONGEST_WINDOW)
+
+    def surprise(self, text: str, context: str = "", *, moments: bool = False) -> Surprise:
+        """Of `text` after `context`. Without `moments`, the expectation and variance are 0."""
+        given = self._start + self._encode(context)
+        ids = given + self._encode(f" {text}" if context else text)
+        sums = torch.zeros(3, dtype=torch.float64)
+        for start, first, end in self._windows(len(given), len(ids)):
+            sums += self._sums(ids[start:end], end - first, moments)
+        return Surprise(len(ids) - len(given), *sums.tolist())
+
+    def _encode(self, text: str) -> list[int]:
+        ids: list[int] = self._tokenizer(
+            text, add_special_tokens=False, split_special_tokens=True, verbose=False
+        )["input_ids"]
+        return ids
+
+    def _windows(self, first: int, length: int) -> Iterator[tuple[int, int, int]]:
+        """(start, first scored, end). Each token is scored once, and sees a quarter window."""
+        while first < length:
+            start = 0 if first < self.window // 2 else first - self.window // 4
+            end = min(start + self.window, length)
+            yield start, first, end
+            first = end
+
+    @torch.inference_mode()
+    def _sums(self, window: list[int], scored: int, moments: bool) -> torch.Tensor:
+        ids = torch.tensor([window], device=self.device)
+        logits = self._model(input_ids=ids[:, :-1], logits_to_keep=scored).logits[0, -scored:]
+        logs = logits.log_softmax(dim=-1)
+        terms = torch.zeros(3, scored, device=logs.device)
+        terms[0] = logs.gather(1, ids[0, -scored:, None])[:, 0]
+        if moments:
+            chances = logs.exp()
+            terms[1] = (chances * logs).sum(dim=-1)
+            terms[2] = (chances * (logs - terms[1, :, None]).square()).sum(dim=-1)
+        return terms.double().sum(dim=1).cpu()

@@ -1,0 +1,49 @@
+"""Load a fetched Hugging Face model whole, or say what it lacks."""
+
+from typing import Any
+
+import torch
+import transformers
+from safetensors import SafetensorError
+from transformers.activations import NewGELUActivation
+
+from bridgescore.backbone.hub import locate
+from bridgescore.backbone.spec import BackboneSpec
+from bridgescore.errors import InputError, first_line
+
+
+def chosen_device(device: str) -> str:
+    if device == "auto":
+        return "cuda" if torch.cuda.is_available() else "cpu"
+    if device == "cuda" and not torch.cuda.is_available():
+        raise InputError("`device` is cuda, but torch finds no CUDA device")
+    return device
+
+
+def load(spec: BackboneSpec, auto_class: Any) -> tuple[Any, Any]:
+    """The tokenizer, and the model with the head that `auto_class` gives it."""
+    folder = locate(spec.model, spec.revision)
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+        model, report = auto_class.from_pretrained(
+            folder,
+            dtype=getattr(torch, spec.precision),
+            trust_remote_code=False,
+            output_loading_info=True,
+        )
+    except (OSError, ValueError, RuntimeError, SafetensorError) as error:
+        cause = first_line(error)
+        raise InputError(f"model '{spec.model}' cannot be loaded: {cause}") from error
+    # transformers fills gaps with random weights or an empty vocabulary, and carries on.
+    missing = sorted(key for key in report["missing_keys"] if not key.startswith("pooler."))
+    if missing:
+        raise InputError(f"model '{spec.model}' lacks {len(missing)} weights, such as {missing[0]}")
+    if len(tokenizer) <= len(tokenizer.all_special_ids):
+        raise InputError(f"model '{spec.model}' has no tokenizer files")
+    model.config.use_cache = False
+    for name, module in list(model.named_modules()):
+        if isinstance(module, NewGELUActivation):  # the same function in one kernel, not eight
+            model.set_submodule(name, torch.nn.GELU(approximate="tanh"))
+    return tokenizer, model.eval()

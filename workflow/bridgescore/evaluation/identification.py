@@ -1,0 +1,43 @@
+"""Which domain each document is taken for: the candidate with the highest score."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bridgescore.bridge.likelihood import Array
+from bridgescore.evaluation.bootstrap import estimate, weightings
+
+ALL, TAKEN_FOR = "all domains", "as_"
+
+
+def rows(frames: Sequence[pd.DataFrame], score: str, resamples: int) -> Iterator[dict[str, Any]]:
+    """The confusion matrix in percent of each true domain, and then the mean of its diagonal.
+
+    `frames` has the scores under each seed. Documents are resampled within their domain.
+    """
+    candidates = list(frames[0].candidate.unique())
+    diagonal, total = [], 0
+    for domain in frames[0].domain.unique():
+        chosen = np.mean(
+            [_chosen(f[f.domain == domain], score, candidates) for f in frames], axis=0
+        )
+        count = len(chosen)
+        shares = 100 * weightings(count, resamples, domain) @ chosen / count
+        for candidate, values in zip(candidates, shares.T, strict=True):
+            yield _row(domain, TAKEN_FOR + candidate, "share", values, count)
+        diagonal.append(shares[:, candidates.index(domain)])
+        total += count
+    yield _row(ALL, "identification", "accuracy", np.mean(diagonal, axis=0), total)
+
+
+def _chosen(frame: pd.DataFrame, score: str, candidates: list[str]) -> Array:
+    """(documents, candidates), with a 1 in each row."""
+    table = frame.pivot(index=["corpus", "document"], columns="candidate", values=score)
+    result: Array = np.eye(len(candidates))[table[candidates].to_numpy().argmax(axis=1)]
+    return result
+
+
+def _row(corpus: str, task: str, metric: str, values: Array, count: int) -> dict[str, Any]:
+    return {"corpus": corpus, "task": task, "metric": metric} | estimate(values, count)

@@ -1,0 +1,52 @@
+"""Which scorers meet on which corpora in each table of shuffles.
+
+The Snakefile imports this, so it may use only what Snakemake itself depends on.
+"""
+
+from bridgescore.config import Config
+from bridgescore.plan import Plan, Setting, backbone_of
+
+Lineup = list[tuple[str, str]]  # a corpus, and a scorer that is tested on it
+
+CLASSIFIED = ("spm", "bbscore")
+
+
+def plain(plan: Plan, setting: Setting = "within") -> Lineup:
+    """The models, and the baselines that need no training."""
+    results = plan.results(setting)
+    cosines = [(corpus, f"{backbone_of(model)}/cosine") for corpus, model in results]
+    return _by_corpus(plan, [*results, *cosines, *((corpus, "length") for corpus, _ in results)])
+
+
+def classifiers(plan: Plan, config: Config) -> Lineup:
+    models = config["classifier"].get("models", plan.models)
+    return [
+        (corpus, scorer)
+        for corpus, model in plan.results("within")
+        if model in models
+        for scorer in (model, *(f"{model}/{score}+cls" for score in CLASSIFIED))
+    ]
+
+
+def baselines(plan: Plan, config: Config) -> Lineup:
+    """Everything that is quick enough for all pairs, on the trained baselines' own domains."""
+    ours = classifiers(plan, config)
+    corpora = [corpus for corpus, _ in ours if plan.setting(corpus, None) == "within"]
+    trained = [(c, scorer) for c in corpora for scorer in ("entity-grid", *_unified(config))]
+    untrained = [pair for pair in plain(plan) if pair not in plan.results("within")]
+    return _by_corpus(plan, [pair for pair in (*trained, *untrained, *ours) if pair[0] in corpora])
+
+
+def transfer(plan: Plan, config: Config) -> Lineup:
+    corpora = [c for c in plan.tested("across") if plan.setting(c, None) == "across"]
+    unified = [(corpus, scorer) for corpus in corpora for scorer in _unified(config)]
+    return _by_corpus(plan, [*(p for p in plain(plan, "across") if p[1] != "length"), *unified])
+
+
+def _unified(config: Config) -> list[str]:
+    backbones = config["baselines"]["unified"].get("backbones", config["backbones"])
+    return [f"{backbone}/unified" for backbone in backbones]
+
+
+def _by_corpus(plan: Plan, lineup: Lineup) -> Lineup:
+    return sorted(dict.fromkeys(lineup), key=lambda pair: list(plan.corpora).index(pair[0]))

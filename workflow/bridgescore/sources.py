@@ -1,0 +1,84 @@
+"""Where a configuration's files lie, or will once they are fetched.
+
+The Snakefile imports this, so it may use only what Snakemake itself depends on.
+"""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from bridgescore.config import Config
+from bridgescore.files import COMPRESSED, visible_files
+
+
+class Sources:
+    def __init__(self, config: Config) -> None:
+        self._config = config
+        self._parser: Config = config["baselines"]["entity_grid"]["parser"]
+
+    def of(self, corpus: str) -> list[Config]:
+        """Each source as its reader needs it, with the `path` at which it will lie."""
+        return [
+            {key: value for key, value in source.items() if key != "url"}
+            | {"path": str(self._path(source))}
+            for source in self._config["corpora"][corpus]["sources"]
+        ]
+
+    def files(self, corpus: str) -> list[Path]:
+        own = self._config["corpora"][corpus]["sources"]
+        paths = [self._path(source) for source in own if "package" not in source]
+        return [
+            file for path in paths for file in (visible_files(path) if path.is_dir() else [path])
+        ]
+
+    def parser(self) -> Path:
+        return self._path(self._parser)
+
+    def downloads(self) -> dict[Path, Config]:
+        """The corpora's sources that have no local copy, by the file that they are fetched to."""
+        sources = (source for own in self._config["corpora"].values() for source in own["sources"])
+        return {self._path(source): source for source in sources if not self._local(source)}
+
+    def url(self, path: Path) -> str:
+        return str(self.downloads().get(path, self._parser)["url"])
+
+    @staticmethod
+    def model_files(settings: Config) -> list[Path]:
+        folder = Path(settings["model"])
+        return visible_files(folder) if folder.is_dir() else []
+
+    def problems(self) -> Iterator[str]:
+        for name, own in self._config["corpora"].items():
+            for number, source in enumerate(own["sources"]):
+                yield from self._problems(f"corpora.{name}.sources.{number}", source)
+        yield from self._problems("baselines.entity_grid.parser", self._parser)
+
+    def _problems(self, place: str, source: Config) -> Iterator[str]:
+        if "sections" in source and source.get("format") != "wikisection":
+            yield f"{place}.sections: only `format: wikisection` has sections"
+        if "path" not in source:
+            if "url" not in source:
+                yield f"{place}: needs a `path` or a `url`"
+        elif not source.keys() & {"package", "url"} and not self._path(source).exists():
+            yield (
+                f"{place}.path: {self._path(source).absolute()} does not exist "
+                f"(relative paths start at `data_dir`, which is '{self._config['data_dir']}')"
+            )
+
+    def _local(self, source: Config) -> Path | None:
+        """A source's `path`, or a compressed file beside it. None if it is to be downloaded."""
+        if "path" not in source:
+            return None
+        if "package" in source:
+            return Path(source["path"])
+        path = Path(self._config["data_dir"]).expanduser() / Path(source["path"]).expanduser()
+        copies = (Path(f"{path}{suffix}") for suffix in ("", *COMPRESSED))
+        return next(filter(Path.exists, copies), None if "url" in source else path)
+
+    def _path(self, source: Config) -> Path:
+        if local := self._local(source):
+            return local
+        name = re.sub(r"[^\w.-]", "_", Path(urlsplit(source["url"]).path).name) or "file"
+        cache = Path(self._config["cache_dir"]).expanduser()
+        return cache / "downloads" / str(source["sha256"]).lower() / name

@@ -1,0 +1,35 @@
+"""Sentences and a spaCy model -> each sentence's entities and their roles."""
+
+from pathlib import Path
+
+import pyarrow as pa
+
+from bridgescore import artifacts
+from bridgescore.baselines.roles import load_parser, roles
+from bridgescore.stages import loading
+
+_LONGEST = 10_000  # characters of a sentence that are parsed; spaCy takes 10 kB for each
+SCHEMA = pa.schema(
+    {"document": pa.string(), "index": pa.int32()}
+    | {"entities": pa.list_(pa.string()), "roles": pa.string()}
+)
+
+
+def run(*, sentences: Path, parser: Path, out: Path) -> None:
+    model = load_parser(parser)
+    wanted = (
+        (sentence[:_LONGEST], {"document": document, "index": index})
+        for document, own in loading.sentences(sentences).items()
+        for index, sentence in enumerate(own)
+    )
+    rows = []
+    for tokens, place in model.pipe(wanted, as_tuples=True, batch_size=128):
+        found = roles(tokens)
+        rows.append(place | {"entities": list(found), "roles": "".join(found.values())})
+    record = artifacts.provenance(
+        "entities",
+        [sentences, parser],
+        corpus=loading.corpus_of(sentences, "sentences"),
+        parser="{lang}_{name} {version}".format(**model.meta),
+    )
+    artifacts.write_table(out, pa.Table.from_pylist(rows, SCHEMA), record)

@@ -1,0 +1,11 @@
+"""Embeddings, rankers and permutations -> Unified Coherence."""
+
+from pathlib import Path
+
+from bridgescore.baselines import unified
+from bridgescore.stages import loading, rankers
+
+
+def run(*, ranker: Path, embeddings: Path, permutations: Path, out: Path) -> None:
+    vectors = dict(loading.vectors(embeddings, "embeddings"))
+    rankers.score(unified, ranker, vectors, permutations, [embeddings], out)

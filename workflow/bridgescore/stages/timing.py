@@ -1,0 +1,42 @@
+"""Simulated trajectories of rising length -> SPM's time beside that of the dense formula."""
+
+import timeit
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from bridgescore.bridge.dense import dense_spm
+from bridgescore.bridge.likelihood import spm
+from bridgescore.files import write_text
+from bridgescore.report import markup
+from bridgescore.report.figures import timing
+from bridgescore.report.figures.canvas import save
+from bridgescore.report.tables import COLUMNS
+from bridgescore.seeding import generator
+
+_LENGTHS = (10, 20, 50, 100, 200, 500, 1000, 2000)
+_DIMENSION, _REPEATS = 32, 7
+
+
+def run(*, out: Path) -> None:
+    random, covariance, rows = generator("timing"), np.eye(_DIMENSION), []
+    for length in _LENGTHS:
+        path = random.normal(size=(length, _DIMENSION)).cumsum(axis=0)
+        for method, score in (("spm", spm), ("dense", dense_spm)):
+            _, *seconds = timeit.repeat(
+                partial(score, path, covariance), number=1, repeat=1 + _REPEATS
+            )
+            low, value, high = 1e6 * np.percentile(seconds, [0, 50, 100])
+            task = f"sentences_{length}"
+            rows.append(
+                ("simulated", task, method, "microseconds", value, low, high, _REPEATS, None)
+            )
+    long = pd.DataFrame(rows, columns=COLUMNS)
+    write_text(out / "tables/timing.csv", markup.csv(long))
+    note = (
+        f"Simulated trajectories in {_DIMENSION} dimensions; embedding is not included. "
+        f"The median and range of {_REPEATS} runs, side by side."
+    )
+    save(timing.draw(long), out / "figures/timing", "Time to score one document", note)

@@ -1,0 +1,20 @@
+"""Entities of training and validation documents -> the Entity Grid's rankers."""
+
+from pathlib import Path
+from typing import Any
+
+from bridgescore.baselines import entity_grid
+from bridgescore.stages import loading, rankers
+from bridgescore.stages.score_grid import grids
+
+
+def run(
+    *, documents: Path, entities: list[Path], settings: dict[str, Any], seed: int, out: Path
+) -> None:
+    corpora = {loading.corpus_of(path, "entities"): grids(path) for path in entities}
+
+    def of_split(split: str) -> list[entity_grid.Grid]:
+        names = loading.usable(documents, split)[["corpus", "document"]].to_numpy()
+        return [corpora[corpus][document] for corpus, document in names if corpus in corpora]
+
+    rankers.train(entity_grid, of_split, lambda kind: settings, seed, [documents, *entities], out)

@@ -1,0 +1,47 @@
+rule train_classifier:
+    """Fit the perceptrons that rank by a score and its moving windows."""
+    input:
+        documents=rules.overlap.output.documents,
+        trajectories=over(rules.encode.output, plan.fitting),
+        covariance=rules.fit_covariance.output,
+    output:
+        RUN / "classifiers/{backbone}/{encoder}/{score}/seed{seed}.safetensors",
+    log:
+        LOGS / "train_classifier/{backbone}/{encoder}/{score}/seed{seed}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=3000,
+        runtime=60,
+    params:
+        settings=lambda wildcards: as_json(config["classifier"], without=["models"]),
+    shell:
+        "python -m bridgescore.stages train_classifier --log {log:q} --out {output:q}"
+        " --documents {input.documents:q} --trajectories {input.trajectories:q}"
+        " --covariance {input.covariance:q} --score {wildcards.score}"
+        " --settings {params.settings:q} --seed {wildcards.seed}"
+
+
+rule score_classifier:
+    """SPM+CLS or BBScore+CLS of each original and copy."""
+    input:
+        classifier=rules.train_classifier.output,
+        trajectories=rules.encode.output,
+        covariance=rules.fit_covariance.output,
+        permutations=rules.permute.output,
+    output:
+        RUN / "scores/{corpus}/{backbone}/{encoder}/{score}+cls/seed{seed}.parquet",
+    log:
+        LOGS / "score/{corpus}/{backbone}/{encoder}/{score}+cls/seed{seed}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=2000,
+        runtime=30,
+    params:
+        domain=lambda wildcards: plan.domain(wildcards.corpus),
+    shell:
+        "python -m bridgescore.stages score_classifier --log {log:q} --out {output:q}"
+        " --classifiers {input.classifier:q} --trajectories {input.trajectories:q}"
+        " --covariance {input.covariance:q} --domain {params.domain}"
+        " --permutations {input.permutations:q}"
