@@ -31,6 +31,7 @@ corpora:
         # limit: 100             read only the first texts
     language: en # for sentence segmentation
     # domain: speeches           corpora of one domain share a covariance (default: own name)
+    # backbones: [minilm]        only their models are tested on it (default: all)
     # min_sentences: 10          a shorter document is left out (default: 3, and 10 for wsj)
     passages: # leave out to keep texts whole; a text's passages stay in one split
       shortest: 12 # sentences
@@ -129,6 +130,6 @@ resamples: 1000 # of the test documents, for the 95% intervals
 #   mask_model: {model: google-t5/t5-small}          writes DetectGPT's variants
 #   perturbations: [1, 10]       how many of them
 #   sample:                      what these two models read; a large number is all
-#     documents: 25              for perplexity,
+#     documents: 20              for perplexity,
 #     copies: 1                  each with so many copies under each shuffle
-#     questions: 25              for the detectors; and as many with answers of like length
+#     questions: 20              for the detectors; and as many with answers of like length

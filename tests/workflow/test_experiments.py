@@ -66,7 +66,9 @@ def folder(tmp_path_factory):
         },
     }
     (folder / "run.yaml").write_text(yaml.safe_dump(config, sort_keys=False))
-    snakemake(folder, *TARGETS.split())
+    alone = ("embed", "score_perplexity", "score_detectors", "cost", "timing")
+    # Most of these jobs' time goes on imports, so two at once are quicker than two threads.
+    snakemake(folder, *TARGETS.split(), "--set-threads", *(f"{rule}=1" for rule in alone))
     return folder
 
 

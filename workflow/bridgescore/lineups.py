@@ -32,20 +32,20 @@ def baselines(plan: Plan, config: Config) -> Lineup:
     """Everything that is quick enough for all pairs, on the trained baselines' own domains."""
     ours = classifiers(plan, config)
     corpora = [corpus for corpus, _ in ours if plan.setting(corpus, None) == "within"]
-    trained = [(c, scorer) for c in corpora for scorer in ("entity-grid", *_unified(config))]
+    trained = [*((corpus, "entity-grid") for corpus in corpora), *_unified(plan, config, corpora)]
     untrained = [pair for pair in plain(plan) if pair not in plan.results("within")]
     return _by_corpus(plan, [pair for pair in (*trained, *untrained, *ours) if pair[0] in corpora])
 
 
 def transfer(plan: Plan, config: Config) -> Lineup:
     corpora = [c for c in plan.tested("across") if plan.setting(c, None) == "across"]
-    unified = [(corpus, scorer) for corpus in corpora for scorer in _unified(config)]
+    unified = _unified(plan, config, corpora)
     return _by_corpus(plan, [*(p for p in plain(plan, "across") if p[1] != "length"), *unified])
 
 
-def _unified(config: Config) -> list[str]:
+def _unified(plan: Plan, config: Config, corpora: list[str]) -> Lineup:
     backbones = config["baselines"]["unified"].get("backbones", config["backbones"])
-    return [f"{backbone}/unified" for backbone in backbones]
+    return [(c, f"{b}/unified") for c, b in plan.embedded() if c in corpora and b in backbones]
 
 
 def _by_corpus(plan: Plan, lineup: Lineup) -> Lineup:

@@ -95,6 +95,7 @@ class Plan:
             for corpus in self.corpora
             for model in self.models
             if corpus in self.test_on(encoder_of(model))
+            and self._passes(corpus, model)
             and self.setting(corpus, encoder_of(model)) == setting
         ]
 
@@ -108,9 +109,12 @@ class Plan:
 
     def identifying(self) -> list[str]:
         """The models that have a covariance for each of several domains."""
-        return [model for model in self.models if len(self.domains(encoder_of(model))) > 1]
+        return [model for model in self.models if self.identified(encoder_of(model))]
 
     def identified(self, encoder: str) -> list[str]:
+        """The corpora whose documents are told apart, if it has several domains."""
+        if len(self.domains(encoder)) == 1:
+            return []
         return _distinct([*self.train_on(encoder), *self.of_its_domains(encoder, "test")])
 
     def training_note(self, setting: Setting) -> str:
@@ -133,8 +137,12 @@ class Plan:
             for model in self.models
             for corpora in (self.fitting, self.choose_on, self.test_on, self.identified)
             for corpus in corpora(encoder_of(model))
+            if self._passes(corpus, model)
         ]
         return list(dict.fromkeys(needed))
+
+    def _passes(self, corpus: str, model: str) -> bool:
+        return backbone_of(model) in self.corpora[corpus].get("backbones", [backbone_of(model)])
 
     def _formats(self, corpus: str) -> set[str]:
         return {source.get("format", "auto") for source in self.corpora[corpus]["sources"]}
@@ -145,6 +153,7 @@ class Plan:
     def _unknown_names(self) -> Iterator[str]:
         config = self._config
         sections = {f"encoders.{name}": own for name, own in config["encoders"].items()}
+        sections |= {f"corpora.{name}": own for name, own in self.corpora.items()}
         sections |= {key: config[key] for key in ("classifier", "baselines")}
         sections["baselines.unified"] = config["baselines"]["unified"]
         known = {"backbones": ("backbone", config["backbones"]), "models": ("model", self.models)}
@@ -177,6 +186,12 @@ class Plan:
             yield "corpora: none has test documents"
         if any(map(self._answers, self.train_on(None))):
             yield "baselines.train_on: a corpus of `format: hc3` cannot train them"
+        for model in self.models:
+            for corpus in _distinct(
+                [*self.fitting(encoder_of(model)), *self.choose_on(encoder_of(model))]
+            ):
+                if not self._passes(corpus, model):
+                    yield f"corpora.{corpus}.backbones: {model} is fitted or chosen on this corpus"
         for name in encoders:
             if not self.train_on(name):
                 yield f"encoders.{name}: no corpus has training documents for it"

@@ -121,14 +121,8 @@ def table_settings(results=(), **more):
 
 
 def required(results, what):
-    """An input function that stops a target which this configuration gives nothing to show."""
-
-    def check(wildcards):
-        if not results:
-            raise WorkflowError(f"this target needs {what}; docs/paper.md shows how")
-        return []
-
-    return check
+    """No input, unless a target has nothing to show: then one that Snakemake reports as missing."""
+    return [] if results else [f"this target needs {what}; see paper.md in the docs"]
 
 
 def output_folder(wildcards, output):

@@ -101,9 +101,9 @@ properties:
         additionalProperties: false
         default: {}
         properties:
-          documents: {$ref: "#/$defs/count", default: 25}
+          documents: {$ref: "#/$defs/count", default: 20}
           copies: {$ref: "#/$defs/count", default: 1}
-          questions: {$ref: "#/$defs/count", default: 25}
+          questions: {$ref: "#/$defs/count", default: 20}
 
 $defs:
   name:
@@ -140,6 +140,7 @@ $defs:
       sources: {type: array, minItems: 1, items: {$ref: "#/$defs/source"}}
       domain: {$ref: "#/$defs/name"}
       language: {type: string, pattern: "^[a-z]{2,3}$", description: "a language code such as en", default: en}
+      backbones: {$ref: "#/$defs/names", minItems: 1}
       min_sentences: {type: integer, minimum: 3}
       passages:
         type: object
