@@ -13,7 +13,7 @@ from bridgescore.baselines import entity_grid, unified
 from bridgescore.baselines.bbscore import bbscore, window_bbscore
 from bridgescore.bridge import authors, classifier
 from bridgescore.bridge.covariance import fit_covariance
-from bridgescore.bridge.dense import dense_spm
+from bridgescore.bridge.dense import dense_spm, time_precision
 from bridgescore.bridge.likelihood import spm, window_spm
 from bridgescore.evaluation import ranking
 from bridgescore.evaluation.selection import HeldOut
@@ -32,7 +32,8 @@ def test_a_windows_spm_is_that_of_the_dense_bridge_at_its_middle(seed, length, w
     expected = np.mean([gap @ np.linalg.inv(variance * covariance) @ gap / 3 for gap in gaps])
     assert window_spm(path, covariance, window) == pytest.approx(expected)
     assert window_bbscore(path[:3], 0.7, window) == pytest.approx(bbscore(path[:3], 0.7))
-    assert dense_spm(path, covariance) == pytest.approx(spm(path, covariance))
+    dense = dense_spm(path, covariance, time_precision(length))
+    assert dense == pytest.approx(spm(path, covariance))
 
 
 def test_a_windows_spm_is_near_one_on_a_bridge():

@@ -1,16 +1,19 @@
 """SPM as the paper writes it, with the (T - 1, T - 1) time covariance. Only to compare with."""
 
 import numpy as np
-from scipy.linalg import solve
 
 from bridgescore.bridge.likelihood import Array, deviations
 
 
-def dense_spm(path: Array, covariance: Array) -> float:
-    """Of one path (T + 1, d)."""
-    count = len(path) - 1
+def time_precision(sentences: int) -> Array:
+    """The inverse of the time covariance, as a dense matrix."""
+    count = sentences - 1
     time = np.arange(1, count)
     kernel = np.minimum.outer(time, time) * (count - np.maximum.outer(time, time)) / count
+    return np.linalg.inv(kernel)
+
+
+def dense_spm(path: Array, covariance: Array, precision: Array) -> float:
+    """Of one path (T + 1, d). With the inverse at hand, this is the paper's O(T^2)."""
     gaps = deviations(path)[1:-1]
-    scatter = gaps.T @ solve(kernel, gaps, assume_a="pos")
-    return float(np.trace(np.linalg.solve(covariance, scatter)) / gaps.size)
+    return float(np.trace(np.linalg.solve(covariance, gaps.T @ precision @ gaps)) / gaps.size)

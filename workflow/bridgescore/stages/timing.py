@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from bridgescore.bridge.dense import dense_spm
+from bridgescore.bridge.dense import dense_spm, time_precision
 from bridgescore.bridge.likelihood import spm
 from bridgescore.files import write_text
 from bridgescore.report import markup
@@ -24,7 +24,8 @@ def run(*, out: Path) -> None:
     random, covariance, rows = generator("timing"), np.eye(_DIMENSION), []
     for length in _LENGTHS:
         path = random.normal(size=(length, _DIMENSION)).cumsum(axis=0)
-        for method, score in (("spm", spm), ("dense", dense_spm)):
+        dense = partial(dense_spm, precision=time_precision(length))
+        for method, score in (("spm", spm), ("dense", dense)):
             _, *seconds = timeit.repeat(
                 partial(score, path, covariance), number=1, repeat=1 + _REPEATS
             )
@@ -36,7 +37,8 @@ def run(*, out: Path) -> None:
     long = pd.DataFrame(rows, columns=COLUMNS)
     write_text(out / "tables/timing.csv", markup.csv(long))
     note = (
-        f"Simulated trajectories in {_DIMENSION} dimensions; embedding is not included. "
+        f"Simulated trajectories in {_DIMENSION} dimensions. Neither embedding nor the dense "
+        "formula's inverse is timed. "
         f"The median and range of {_REPEATS} runs, side by side."
     )
     save(timing.draw(long), out / "figures/timing", "Time to score one document", note)

@@ -31,8 +31,9 @@ def draw(results: Sequence[Result]) -> Figure:
         flow.text(0.5, level, text, ha="center", va="center", bbox=box)
         for text, level in zip(stages, levels, strict=True)
     ]
+    arrow = {"arrowstyle": "->", "shrinkA": 7, "shrinkB": 7}
     for upper, lower in pairwise(boxes):
-        flow.annotate("", (0.5, 1), (0.5, 0), lower, upper, {"arrowstyle": "->"})
+        flow.annotate("", (0.5, 1), (0.5, 0), lower, upper, arrow)
     flow.set_axis_off()
     flow.set_title("1. Encode")
     time = np.arange(1, len(path) + 1)
