@@ -15,7 +15,7 @@ import yaml
 
 from bridgescore.config import Config, load
 from bridgescore.errors import InputError
-from bridgescore.plan import Plan
+from bridgescore.plan import Plan, backbone_of, encoder_of
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -32,14 +32,22 @@ def timed(folder: Path, config: Config, cores: int, *targets: str) -> float:
     return time.perf_counter() - start
 
 
+def in_domain(config: Config, backbone: str) -> Config:
+    """The backbone alone, with the encoders and corpora of its tests within a domain."""
+    plan, encoders, used = Plan(config), {}, set()
+    for corpus, model in plan.results("within"):
+        if backbone_of(model) == backbone:
+            name = encoder_of(model)
+            alone = config["encoders"][name] | {"backbones": [backbone], "test_on": []}
+            encoders.setdefault(name, alone)["test_on"].append(corpus)
+            used |= {corpus, *plan.fitting(name), *plan.choose_on(name)}
+    corpora = {c: own | {"backbones": [backbone]} for c, own in plan.corpora.items() if c in used}
+    chosen = {"backbones": {backbone: config["backbones"][backbone]}, "encoders": encoders}
+    return config | chosen | {"corpora": corpora, "classifier": {}, "baselines": {}}
+
+
 def benchmark(config: Config, backbone: str, scratch: Path, cores: int) -> None:
-    models = Plan(config).models
-    encoders = {
-        name: encoder | {"backbones": [backbone]}
-        for name, encoder in config["encoders"].items()
-        if f"{backbone}/{name}" in models
-    }
-    own = config | {"backbones": {backbone: config["backbones"][backbone]}, "encoders": encoders}
+    own = in_domain(config, backbone)
     timed(scratch / backbone, own, cores, "fetch")
     embedding = timed(scratch / backbone, own, cores, "embeddings")
 
@@ -47,7 +55,7 @@ def benchmark(config: Config, backbone: str, scratch: Path, cores: int) -> None:
         print(f"{name},{phase},{seconds:.1f},{seconds / embedding:.3f}", flush=True)
 
     row(backbone, "embedding", embedding)
-    for name, encoder in encoders.items():
+    for name, encoder in own["encoders"].items():
         model = f"{backbone}/{name}"
         alone = scratch / model, own | {"encoders": {name: encoder}}, cores
         row(model, "everything else", timed(*alone))

@@ -6,7 +6,7 @@ from bridgescore.corpus.overlap import overlaps
 from bridgescore.corpus.splits import Document
 from samples import STORY, speeches
 
-TESTED = Document("a", "tested", "tested", "test", STORY, title="The Light (story)")
+TESTED = Document("a", "tested", "tested", "test", STORY, title="The Café (story)")
 OTHER = speeches(1, 8)[0]
 
 
@@ -22,7 +22,7 @@ def training(sentences, **marks):
     ("document", "sign"),
     [
         (training([*map(str.upper, STORY[:5]), *OTHER]), "sentences"),
-        (training(OTHER, title="the light ( story )"), "title"),
+        (training(OTHER, title="the cafe\u0301 ( story )"), "title"),
         (training([" ".join(STORY[:3]), " ".join(STORY[3:6]), *OTHER]), "phrases"),
         (training([*STORY[:3], *OTHER]), "some phrases"),
     ],

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from bridgescore.corpus.segmentation import letters
+from bridgescore.corpus.segmentation import letters, normalise
 from bridgescore.corpus.splits import SPLITS, Document
 
 Units = Callable[[Document], Iterable[Hashable]]
@@ -20,6 +20,10 @@ _SETTLEMENT = re.compile(r"\b(?:a|the) [\w\s]{0,80}?\b(?:city|town) in\b")
 def _phrases(document: Document) -> Iterable[Hashable]:
     words = re.findall(r"[^\W_]+", " ".join(document.sentences).casefold())
     return zip(*(words[start:] for start in range(_PHRASE_WORDS)), strict=False)
+
+
+def _title(document: Document) -> Iterable[Hashable]:
+    return filter(None, [letters(normalise(document.title or ""))])
 
 
 def _settlement(document: Document) -> list[Hashable]:
@@ -40,7 +44,7 @@ class Sign:
 # A pair is listed under the first sign that it shows.
 SIGNS = {
     "sentences": Sign(lambda d: map(letters, d.sentences), 0.5, 50, "shares most sentences with"),
-    "title": Sign(lambda d: filter(None, [letters(d.title or "")]), 0, np.inf, "has the title of"),
+    "title": Sign(_title, 0, np.inf, "has the title of"),
     "phrases": Sign(_phrases, 0.5, 5, "shares most phrases with"),
     # Neighbouring towns share a paragraph, and many towns a name. These only merit a look.
     "some phrases": Sign(_phrases, 0.2, 5),
