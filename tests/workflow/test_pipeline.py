@@ -54,7 +54,7 @@ def folder(tmp_path_factory, module_host):
     (folder / "run.yaml").write_text(yaml.safe_dump(config))
     snakemake(folder, "fetch")
     module_host.close()
-    snakemake(folder, "all", "card", HF_ENDPOINT=module_host.address)
+    snakemake(folder, "all", "card", "--set-threads", "embed=1", HF_ENDPOINT=module_host.address)
     return folder
 
 
