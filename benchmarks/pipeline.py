@@ -34,7 +34,8 @@ def timed(folder: Path, config: Config, cores: int, *targets: str) -> float:
 
 def in_domain(config: Config, backbone: str) -> Config:
     """The backbone alone, with the encoders and corpora of its tests within a domain."""
-    plan, encoders, used = Plan(config), {}, set()
+    plan, used = Plan(config), set()
+    encoders: Config = {}
     for corpus, model in plan.results("within"):
         if backbone_of(model) == backbone:
             name = encoder_of(model)

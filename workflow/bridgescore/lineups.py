@@ -1,4 +1,4 @@
-"""Which scorers meet on which corpora in each table of shuffles.
+"""Which scorers meet on which corpora in each table.
 
 The Snakefile imports this, so it may use only what Snakemake itself depends on.
 """
@@ -41,6 +41,14 @@ def transfer(plan: Plan, config: Config) -> Lineup:
     corpora = [c for c in plan.tested("across") if plan.setting(c, None) == "across"]
     unified = _unified(plan, config, corpora)
     return _by_corpus(plan, [*(p for p in plain(plan, "across") if p[1] != "length"), *unified])
+
+
+def timed(plan: Plan) -> Lineup:
+    """The first model of each backbone that scores answers: the backbone is nearly all the cost."""
+    firsts: dict[str, tuple[str, str]] = {}
+    for corpus, model in plan.results("answers"):
+        firsts.setdefault(backbone_of(model), (corpus, model))
+    return list(firsts.values())
 
 
 def _unified(plan: Plan, config: Config, corpora: list[str]) -> Lineup:

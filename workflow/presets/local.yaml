@@ -202,7 +202,7 @@ encoders:
     ridge: [0.5, 3.0]
 
 classifier:
-  models: [gpt2/cl, gpt2/linear, minilm/linear]
+  models: [gpt2/cl, gpt2/linear, minilm/linear, e5/linear]
 
 baselines:
   train_on: [wikisection]

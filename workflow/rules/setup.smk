@@ -40,7 +40,7 @@ SAVED = [(None, model) for model in plan.saved()]
 WITHIN = plan.results("within")
 CONTENDERS = lineups.baselines(plan, config)
 ANSWERED = plan.results("answers")
-TIMED = list({backbone_of(m): (c, m) for c, m in reversed(ANSWERED)}.values())  # one a backbone
+TIMED = lineups.timed(plan)
 IDENTIFYING = [(None, model) for model in plan.identifying()]
 
 WITHIN_NEEDS = "an encoder whose `test_on` has a corpus of its own domain"

@@ -26,7 +26,7 @@ def column(frames: Sequence[pd.DataFrame], human: str, machine: str | None = Non
 def length(pairs: pd.DataFrame, unit: str) -> Scores:
     """The answer's own: a pair shares its question."""
     counts = pd.concat(pairs.set_index(a)[f"{a}_{unit}"] for a in AUTHORS).astype(float)
-    both: pd.Series[float] = pd.concat(dict.fromkeys(TASKS, counts))
+    both: pd.Series[float] = pd.concat([counts] * len(TASKS), keys=TASKS)
     return [(both, both)]
 
 
