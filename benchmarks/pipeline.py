@@ -40,7 +40,8 @@ def in_domain(config: Config, backbone: str) -> Config:
         if backbone_of(model) == backbone:
             name = encoder_of(model)
             alone = config["encoders"][name] | {"backbones": [backbone], "test_on": []}
-            encoders.setdefault(name, alone)["test_on"].append(corpus)
+            encoders[name] = encoders.get(name) or alone
+            encoders[name]["test_on"].append(corpus)
             used |= {corpus, *plan.fitting(name), *plan.choose_on(name)}
     corpora = {c: own | {"backbones": [backbone]} for c, own in plan.corpora.items() if c in used}
     chosen = {"backbones": {backbone: config["backbones"][backbone]}, "encoders": encoders}
