@@ -6,7 +6,7 @@ from bridgescore import artifacts
 from bridgescore.bridge import contrastive, linear, stochastic
 from bridgescore.bridge.covariance import fit_covariance
 from bridgescore.bridge.encoder import Encoder
-from bridgescore.bridge.network import Network
+from bridgescore.bridge.network import encoder_network
 from bridgescore.errors import InputError
 from samples import accuracies, hidden_walks, random_covariance, time_covariance
 
@@ -47,7 +47,7 @@ def last(module, settings, domains=TRAINING, seed=0):
 )
 def test_each_encoder_finds_a_walk_that_is_hidden_in_noise(module, settings):
     walks = TRAINING["walks"], HELD_OUT["walks"]
-    assert accuracies(Network(walks[0], 0, **LAYOUT).encoder(), *walks)["block_1"] < 70
+    assert accuracies(encoder_network(walks[0], 0, **LAYOUT).encoder(), *walks)["block_1"] < 70
     assert accuracies(last(module, settings), *walks)["block_1"] > 90
 
 
@@ -161,7 +161,7 @@ def test_sp_gives_each_domain_its_own_covariance(monkeypatch):
 
 def test_a_saved_encoder_maps_raw_embeddings_as_the_network_does(tmp_path):
     document = TRAINING["walks"][0]
-    network = Network(TRAINING["walks"], 0, **LAYOUT | {"hidden_layers": 11})
+    network = encoder_network(TRAINING["walks"], 0, **LAYOUT | {"hidden_layers": 11})
     network.encoder().save(tmp_path / "e.safetensors", artifacts.provenance("encoder", seed=3))
     encoder, record = Encoder.load(tmp_path / "e.safetensors")
     expected = network.module(network.inputs(document)).detach()
