@@ -145,8 +145,9 @@ rule cost:
         ),
         folder=output_folder,
     shell:
-        "python -m bridgescore.stages cost --log {log:q} --out {params.folder:q}"
+        "OPENBLAS_NUM_THREADS=1"
+        " python -m bridgescore.stages cost --log {log:q} --out {params.folder:q}"
         " --pairs {input.pairs:q} --sentences {input.sentences:q} --encoders {input.encoders:q}"
         " --covariances {input.covariances:q} --model {input.model:q}"
         " --mask-model {input.mask_model:q} --settings {params.settings:q}"
-        " --device {resources.device}"
+        " --device {resources.device}"  # numpy's idle threads would spin against torch's

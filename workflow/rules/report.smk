@@ -62,14 +62,14 @@ rule timing:
         LOGS / "timing.log",
     conda:
         ENVIRONMENT
-    threads: 1024  # so that no other job disturbs it
+    threads: 1024  # so that no other job disturbs it; it uses one, as numpy's and scipy's collide
     resources:
         mem_mb=2000,
         runtime=10,
     params:
         folder=lambda wildcards, output: Path(output[0]).parents[1],
     shell:
-        "python -m bridgescore.stages timing --log {log:q} --out {params.folder:q}"
+        "OMP_NUM_THREADS=1 python -m bridgescore.stages timing --log {log:q} --out {params.folder:q}"
 
 
 rule summary:

@@ -39,6 +39,6 @@ def run(*, out: Path) -> None:
     note = (
         f"Simulated trajectories in {_DIMENSION} dimensions. Neither embedding nor the dense "
         "formula's inverse is timed. "
-        f"The median and range of {_REPEATS} runs, side by side."
+        f"The median and range of {_REPEATS} runs, side by side on one thread."
     )
     save(timing.draw(long), out / "figures/timing", "Time to score one document", note)
