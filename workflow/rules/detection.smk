@@ -134,7 +134,7 @@ rule cost:
         LOGS / "cost.log",
     conda:
         ENVIRONMENT
-    threads: 1024
+    threads: 1024  # for torch; numpy gets one, as its idle threads would spin against these
     resources:
         mem_mb=8000,
         runtime=60,
@@ -150,4 +150,4 @@ rule cost:
         " --pairs {input.pairs:q} --sentences {input.sentences:q} --encoders {input.encoders:q}"
         " --covariances {input.covariances:q} --model {input.model:q}"
         " --mask-model {input.mask_model:q} --settings {params.settings:q}"
-        " --device {resources.device}"  # numpy's idle threads would spin against torch's
+        " --device {resources.device}"
