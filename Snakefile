@@ -18,6 +18,7 @@ include: "workflow/rules/report.smk"
 include: "workflow/rules/classifier.smk"
 include: "workflow/rules/baselines.smk"
 include: "workflow/rules/comparisons.smk"
+include: "workflow/rules/trust.smk"
 include: "workflow/rules/detection.smk"
 include: "workflow/rules/identification.smk"
 include: "workflow/rules/ood.smk"
@@ -33,7 +34,19 @@ rule all:
         rules.tables.output,
         rules.figures.output,
         rules.summary.output,
-        each(rules.calibrate.output, SAVED),
+        each(rules.save_model.output.description, SAVED),
+
+
+rule coherence:
+    """Every test of `coherence` that the configuration has the data for, beside the baselines."""
+    input:
+        rules.card.output,
+        rules.perturbations.output,
+        rules.perturbations_sample.output if lineups.sampled(EVERY_METHOD, config) else [],
+        rules.ratings.output if RATERS else [],
+        rules.locations.output,
+        rules.calibration.output,
+        rules.ablation.output,
 
 
 rule ood:
@@ -61,7 +74,7 @@ rule reproduce:
 rule models:
     """A directory for each encoder and seed that `bridgescore score --model` loads."""
     input:
-        each(rules.calibrate.output, SAVED),
+        each(rules.save_model.output.description, SAVED),
 
 
 rule fetch:

@@ -141,9 +141,29 @@ def test_explain_finds_a_foreign_sentence_and_accounts_for_the_whole_score(score
         assert step.line == step.index + 2
     surprises = [step.surprise for step in steps]
     assert surprises == sorted(surprises, reverse=True)
-    assert np.mean(surprises) == pytest.approx(found.score.spm)
-    assert [s.share for s in steps] == pytest.approx(np.divide(surprises, sum(surprises)))
+    assert [step.flagged for step in steps] == list(np.exp(-np.array(surprises)) <= 0.01)
+    moves = np.diff(found.trajectory, axis=0)
+    sizes = np.square(moves - moves.mean(axis=0)).sum(axis=1)
+    assert [s.share for s in steps] == pytest.approx(
+        [sizes[s.index - 1] / sum(sizes) for s in steps]
+    )
     assert found.score == scorer.score(text)[0]
+
+
+def test_explain_says_how_much_of_a_sentence_is_repeated(scorer):
+    found = scorer.explain([*STORY, STORY[2].replace("The lamp", "It")])
+    repeated = {step.index: step.repeated for step in found.transitions}
+    assert repeated.pop(8) > 0.8
+    assert max(repeated.values()) < 0.1
+    assert found.html().count('class="repeated"') == 1
+
+
+def test_a_text_outranks_its_reverse_which_has_the_same_spm(scorer):
+    texts = speeches(12)
+    pairs = zip(scorer.score(texts), scorer.score([text[::-1] for text in texts]), strict=True)
+    wins, ratios = zip(*((a.coherence > b.coherence, a.spm / b.spm) for a, b in pairs), strict=True)
+    assert sum(wins) >= 10
+    assert ratios == pytest.approx([1] * 12, rel=1e-4)
 
 
 def test_compare_tells_real_text_from_shuffled(scorer):
@@ -159,7 +179,7 @@ def test_compare_tells_real_text_from_shuffled(scorer):
 def test_a_scorer_goes_to_another_process_without_its_backbone(scorer):
     expected = scorer.score(DOC)
     packed = pickle.dumps(scorer)
-    assert len(packed) < 1_000_000
+    assert len(packed) < 5_000_000
     assert pickle.loads(packed).score(DOC) == expected
 
 

@@ -178,7 +178,7 @@ def test_compare_pairs_by_id_whatever_the_order(command):
 def test_fit_reports_its_accuracy_and_writes_a_model_that_score_loads(command):
     write("a.jsonl", [{"sentences": sentences} for sentences in speeches(30, 6)])
     report = command("fit a.jsonl -o mine").out
-    assert "21 to fit, 6 to choose settings and calibrate, 3 to test" in report
+    assert "21 to fit, 6 to choose settings, 3 to test" in report
     accuracy = json.loads(Path("mine/model.json").read_text())["accuracy"][0]
     assert f"block_1   {accuracy['value']:5.1f} [" in report
     write("b.txt", DOC)

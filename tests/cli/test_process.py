@@ -120,7 +120,7 @@ def test_the_wheel_scores_and_runs_the_pipeline_in_an_empty_directory(tmp_path):
 
     assert "<svg" in installed("explain", "-", "--format", "html", input=DOC)
     assert "1 scored" in installed("score", "-", input=DOC)
-    assert "rule card" in installed("run", "general", "card", "-n")
+    assert "rule card" in installed("run", "card", "-n")
     made = ["results/ood-demo/texts/sotu.parquet", "results/ood-demo/ood/rows/questions.parquet"]
     assert f"{packages}/bridgescore/pipeline" in installed("run", "ood-demo", *made)
     assert all((work / path).exists() for path in made)

@@ -28,6 +28,7 @@ def sentences(text, language="en"):
         ["Mr. Smith (of St. Louis) came to the U.S. last year.", "It's John's.", "Don't go."],
         ["Acme Inc. (a firm) grew.[1]", "It is old.[2][3]", "29.9% were new."],
         ["« Oui. »", "Non."],
+        ['"hi, ann."', "the desk was empty.", '"who?"', '"stop!" she said.', "ten (approx.) left."],
     ],
 )
 def test_quotes_and_brackets_neither_join_nor_part_sentences(expected):

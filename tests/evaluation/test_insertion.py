@@ -23,5 +23,5 @@ def test_a_far_sentence_is_always_found_and_noise_is_found_by_chance():
     apart = [100 * n + random.normal(size=(10, 1)) for n in range(50)]
     assert insertion.touches(insertion.worst_steps(apart, drawn, sizes), drawn[..., 0]).all()
     blind = insertion.worst_steps(apart, drawn, lambda copies: random.random(sizes(copies).shape))
-    expected = insertion.chance(np.array(10))
+    expected = 2 / 10  # of the steps touch the sentence
     assert insertion.touches(blind, drawn[..., 0]).mean() == pytest.approx(expected, abs=0.03)

@@ -25,7 +25,7 @@ def test_one_pass_gives_a_model_that_tells_held_out_text_from_its_shuffles(fitte
     block = rows["block_1", "spm"]
     assert block.documents == 8
     assert 70 < block.low <= block.value <= block.high
-    assert rows["block_1", "cosine"].value > 70
+    assert min(rows["block_1", method].value for method in ("coherence", "cosine")) > 70
 
 
 def test_a_saved_model_gives_the_same_scores_and_signature(fitted, scorer, tmp_path):
@@ -65,5 +65,5 @@ def test_text_in_another_language_gets_the_multilingual_backbone(monkeypatch):
         raise InputError(name)
 
     monkeypatch.setattr(hub, "locate", unreachable)
-    with pytest.raises(InputError, match=fitting.MULTILINGUAL[0]):
+    with pytest.raises(InputError, match=fitting.MULTILINGUAL.model):
         Scorer.fit(["Es regnete. Die Straße war nass. Alle gingen heim."] * 20)

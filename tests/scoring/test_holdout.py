@@ -9,7 +9,7 @@ def split(count, content=lambda n: n, group=lambda n: None):
     holdout = Holdout(trained.append)
     for n in range(count):
         holdout.add(np.full((3, 1), n), [f"{content(n)} and {k}" for k in "abc"], group(n))
-    return [{int(d[0, 0]) for d in part} for part in (trained, *holdout.held_out())]
+    return [{int(d.embeddings[0, 0]) for d in part} for part in (trained, *holdout.held_out())]
 
 
 def test_each_document_is_in_one_split_and_the_held_out_stay_few():

@@ -5,8 +5,8 @@ import pytest
 
 from bridgescore import InputError, Scorer
 from bridgescore.backbone import hub
-from bridgescore.scoring.model import SHIPPED
-from samples import DOC, GPT2, MINILM
+from bridgescore.scoring.model import FILES, SHIPPED
+from samples import DOC, E5, GPT2
 
 
 @pytest.fixture
@@ -33,11 +33,11 @@ def test_the_shipped_model_is_small():
         ),
         (
             lambda r: r["backbone"].update(revision="abc"),
-            r"revision '1110a\w+', but .* names 'abc'",
+            r"revision 'ffb93\w+', but .* names 'abc'",
         ),
-        (lambda r: r["backbone"].update(layer=3), "layer -1, but model.json names 3"),
+        (lambda r: r["backbone"].update(layer=3), "layer 10, but model.json names 3"),
         (lambda r: r["covariance"][0].reverse(), "do not give the recorded hash"),
-        (lambda r: r.pop("calibration"), "damaged .it lacks 'calibration'"),
+        (lambda r: r.pop("language"), "damaged .it lacks 'language'"),
         (lambda r: r.update(covariance="x"), "damaged"),
         (lambda r: r.update(format_version=2), "version 2 .* upgrade bridgescore"),
     ],
@@ -48,7 +48,7 @@ def test_a_model_that_does_not_hold_together_is_refused(folder, change, message)
         Scorer.load(folder)
 
 
-@pytest.mark.parametrize("name", ["model.json", "encoder.safetensors"])
+@pytest.mark.parametrize("name", FILES)
 def test_a_file_that_is_cut_or_missing_is_named(folder, name):
     (folder / name).write_bytes((folder / name).read_bytes()[:5000])
     with pytest.raises(InputError, match=f"{name}: cannot be read"):
@@ -59,9 +59,7 @@ def test_a_file_that_is_cut_or_missing_is_named(folder, name):
 
 
 def test_a_copy_of_the_backbone_serves_and_another_backbone_is_refused(scorer):
-    copy, other = (hub.locate(name, hub.fetch(name)) for name in (MINILM, GPT2))
+    copy, other = (hub.locate(name, hub.fetch(name)) for name in (E5, GPT2))
     assert Scorer.load(backbone=copy, device="cpu").score(DOC) == scorer.score(DOC)
-    with pytest.raises(
-        InputError, match=f"another backbone or revision .*{MINILM}, revision 1110a"
-    ):
+    with pytest.raises(InputError, match=f"another backbone or revision .*{E5}, revision ffb93"):
         Scorer.load(backbone=other)

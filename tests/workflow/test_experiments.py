@@ -13,10 +13,14 @@ from bridgescore import artifacts
 from bridgescore.baselines.roles import load_parser, roles
 from bridgescore.cli import main
 from bridgescore.errors import InputError
+from bridgescore.evaluation.perturbations import PERTURBATIONS
 from samples import GPT2, MINILM, speeches
 from workflows import snakemake
 
-TARGETS = "classifiers baselines perplexity transfer detection detectors cost identification timing"
+TARGETS = [
+    *("classifiers", "baselines", "perplexity", "transfer", "detection", "detectors", "cost"),
+    *("identification", "timing", "perturbations_sample", "ratings", "ablation"),
+]
 
 
 def short(passage):
@@ -40,19 +44,27 @@ def folder(tmp_path_factory):
         for own in asked
     ]
     (folder / "asked.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    rows = [
+        {"text": " ".join(own[: 2 + n % 5]), "grade": n % 4, "prompt": n // 4, "by": n and "model"}
+        for n, own in enumerate(passages[-9:] + [own[8:] for own in asked[:8]])
+    ]
+    pd.DataFrame(rows).to_csv(folder / "rated.csv")
+    rated = {"path": "rated.csv", "rating_field": "grade", "group_field": "prompt"}
     linear = {"kind": "linear", "dimension": 4}
     config = {
         "run": "tiny",
         "resamples": 20,
         "shuffles": {"copies": 4, "block": [1, 2], "local": [1]},
+        "perturbations": {"copies": 1},
         "corpora": {
             "home": {"sources": [{"path": "home.jsonl"}]},
             "news": {"sources": [{"path": "wsj", "format": "wsj"}]},
             "asked": {"sources": [{"path": "asked.jsonl", "format": "hc3"}]},
+            "rated": {"sources": [rated | {"skip": {"by": "0"}}], "split": {"test": 0.4}},
         },
         "backbones": {"minilm": {"model": MINILM}},
         "encoders": {
-            "home": linear | {"train_on": ["home"], "test_on": ["home", "news", "asked"]},
+            "home": linear | {"train_on": ["home"], "test_on": ["home", "news", "asked", "rated"]},
             "both": linear | {"test_on": []},
             "authors": {"kind": "authors", "train_on": ["asked"], "dimension": [1, 2]},
         },
@@ -62,13 +74,13 @@ def folder(tmp_path_factory):
             "unified": {"width": 8, "epochs": 1},
             "language_model": {"model": GPT2},
             "perturbations": [1, 2],
-            "sample": {"documents": 2, "questions": 1},
+            "sample": {"documents": 2, "questions": 1, "rated": 6, "corpora": ["home", "rated"]},
         },
     }
     (folder / "run.yaml").write_text(yaml.safe_dump(config, sort_keys=False))
     alone = ("embed", "score_perplexity", "score_detectors", "cost", "timing")
     # Most of these jobs' time goes on imports, so two at once are quicker than two threads.
-    snakemake(folder, *TARGETS.split(), "--set-threads", *(f"{rule}=1" for rule in alone))
+    snakemake(folder, *TARGETS, "--set-threads", *(f"{rule}=1" for rule in alone))
     return folder
 
 
@@ -104,6 +116,44 @@ def test_each_kind_of_shuffle_is_judged_by_its_own_ranker(run):
         lead = originals[column][copies.document].to_numpy() - copies[column].to_numpy()
         found = table(run, "classifiers").value[task, "minilm/home/spm+cls", "accuracy"]
         assert found == pytest.approx(50 + 50 * np.sign(lead).mean(), abs=0.01)
+
+
+def test_every_method_meets_every_kind_of_damage(run):
+    found = table(run, "perturbations-sample").value.unstack("task").droplevel("metric")
+    assert set(found.columns) == set(PERTURBATIONS)
+    assert found.notna().all(axis=None)
+    trained = ("entity-grid", "minilm/unified", "minilm/home/spm+cls", "minilm/home/bbscore+cls")
+    rankers = {f"{name}/{kind}_ranker" for name in trained for kind in ("block", "local")}
+    assert {"perplexity", "length", "minilm/cosine", *rankers} < set(found.index)
+    assert (found.reversal["minilm/home/spm"], found.repetition["minilm/home/spm"]) == (50, 0)
+    assert found.loop["minilm/home/coherence"] == found.repetition["minilm/home/coherence"] == 100
+
+
+def test_agreement_is_spearmans_correlation_of_the_stored_scores(run):
+    texts = pd.read_parquet(run / "sentences/rated.parquet").set_index("document")
+    splits = pd.read_parquet(run / "documents.parquet").set_index("document").split[texts.index]
+    stored = pd.read_parquet(run / "rated/scores/rated/minilm/home/seed0.parquet")
+    spm = stored.set_index("document").spm.reindex(texts.index)
+    assert (len(texts), spm.isna().sum()) == (16, 3)
+    found = table(run, "ratings").sort_index()
+    for task, own in (("all", spm), ("test", spm[splits == "test"])):
+        expected = -own.fillna(own.median()).corr(texts.rating, "spearman")
+        row = found.loc[task, "minilm/home/spm", "spearman"]
+        assert (row.value, row.n) == pytest.approx((expected, len(own)), abs=1e-3)
+    words = texts.sentences.map(lambda own: len(" ".join(own).split()))
+    expected = words.corr(texts.rating, "spearman")
+    assert found.value["all", "length/words", "spearman"] == pytest.approx(expected, abs=1e-3)
+    assert {"perplexity", "minilm/home/coherence"} < set(found.loc["sample"].index.unique("method"))
+    assert (texts.assign(split=splits).groupby("group").split.nunique() == 1).all()
+
+
+def test_the_ablation_reads_no_test_document(run):
+    found = pd.read_csv(run / "tables/ablation.csv")
+    assert {"minilm, whole", "minilm, no words", "minilm, no freshness"} < set(found.method)
+    documents = pd.read_parquet(run / "documents.parquet")
+    sizes = documents.groupby(["corpus", "split"]).size()
+    assert set(found.n[found.corpus == "validation"]) == {sizes["home", "validation"]}
+    assert set(found.n[found.corpus == "rated"]) == {16 - sizes["rated", "test"]}
 
 
 def test_a_wsj_copy_is_tested_on_its_later_sections_by_a_model_of_another_corpus(run):
@@ -232,12 +282,16 @@ def test_the_audit_shows_a_documents_sentences_shuffles_and_scores(capsys, run):
     scores = pd.DataFrame(found["scores"]).groupby("method")
     stored = pd.read_parquet(run / "scores/home/minilm/home/seed0.parquet")
     expected = stored[stored.document == drawn.document].spm
-    assert list(scores.get_group("minilm/home/spm").value) == list(expected)
-    row = scores.get_group("perplexity").row.iloc[-1]
+    damaged = pd.read_parquet(run / "perturbed/scores/home/minilm/home/seed0.parquet")
+    expected = [*expected, *damaged[damaged.document == drawn.document].spm]
+    own = scores.get_group("minilm/home/spm")
+    assert list(own.value) == expected
+    assert [found["shuffles"][row]["shuffle"] for row in own.row] == list(own.task)
+    row = scores.get_group("perplexity").set_index("task").row[drawn.shuffle]
     assert found["shuffles"][row]["order"] == list(drawn.order)
     assert main(["audit", str(run), "--document", drawn.document]) == 0
     text = capsys.readouterr().out
-    assert all(part in text for part in (found["sentences"][3], "original  0-13", "entity-grid"))
+    assert all(part in text for part in (found["sentences"][3], "original   0-13", "entity-grid"))
 
 
 def test_the_audit_shows_an_answers_scores_and_why_a_document_has_none(capsys, run):

@@ -13,6 +13,7 @@ import yaml
 
 from bridgescore import Scorer, artifacts
 from bridgescore.bridge.encoder import Encoder
+from bridgescore.coherence.model import Coherence
 from bridgescore.corpus.segmentation import normalise
 from bridgescore.report.catalogue import FIGURES
 from samples import DOC, MINILM, ROOT
@@ -24,6 +25,7 @@ ODD = [
     {"id": "long", "text": "word " * 3000 + ". " + DOC},
     {"id": "long", "sentences": ["One. Still one.", "Two", "Three \ud800"]},
 ]
+TRUST = "card", "locations", "calibration"
 NOTE = "It's 5% of $x$ `touch pwned` {wildcard} <script>alert(1)</script>"
 
 
@@ -54,7 +56,7 @@ def folder(tmp_path_factory, module_host):
     (folder / "run.yaml").write_text(yaml.safe_dump(config))
     snakemake(folder, "fetch")
     module_host.close()
-    snakemake(folder, "all", "card", "--set-threads", "embed=1", HF_ENDPOINT=module_host.address)
+    snakemake(folder, "all", *TRUST, "--set-threads", "embed=1", HF_ENDPOINT=module_host.address)
     return folder
 
 
@@ -89,7 +91,9 @@ def test_a_score_can_be_worked_out_again_from_the_files(run):
 
 @pytest.mark.parametrize("encoder", ["linear", "cl"])
 def test_the_scorer_loads_a_pipeline_model_and_agrees_with_its_scores(run, encoder):
-    scores = pd.read_parquet(run / f"card/speeches/minilm/{encoder}/seed0/scores.parquet")
+    scores = pd.read_parquet(run / f"scores/speeches/minilm/{encoder}/seed0.parquet")
+    shared = pd.read_parquet(run / "scores/speeches/minilm/linear/coherence/seed0.parquet")
+    scores["coherence"] = shared.coherence
     expected = scores[scores.shuffle == "original"].iloc[:3]
     texts = pd.read_parquet(run / "texts/speeches.parquet").set_index("id").text
     found = Scorer.load(run / f"models/minilm/{encoder}/seed0").score(texts[expected.document])
@@ -97,23 +101,37 @@ def test_the_scorer_loads_a_pipeline_model_and_agrees_with_its_scores(run, encod
     assert [s.coherence for s in found] == pytest.approx(list(expected.coherence), abs=1e-3)
 
 
-def test_the_card_counts_what_explain_finds(run):
+def test_the_table_of_locations_counts_what_explain_finds(run):
     sentences = pd.read_parquet(run / "sentences/speeches.parquet").set_index("document").sentences
-    row = pd.read_parquet(run / "insertions/speeches/seed0.parquet").iloc[0]
-    copy = list(sentences[row.document])
-    copy.insert(row.position, sentences[row.donor][row.donor_index])
-    worst = Scorer.load(run / "models/minilm/linear/seed0").explain(copy).transitions[0].index
-    located = pd.read_parquet(run / "card/speeches/minilm/linear/seed0/locations.parquet")
-    assert located.spm[0] == worst
-    card = pd.read_csv(run / "tables/card.csv").set_index(["task", "method", "metric"]).value
-    hits = (located.spm - located.position).isin([0, 1]).mean()
-    assert card["insertion", "minilm/linear/spm", "located"] == pytest.approx(100 * hits, abs=0.01)
-    assert card["insertion", "chance", "located"] < card["insertion", "minilm/cosine", "located"]
-    scores = pd.read_parquet(run / "card/speeches/minilm/linear/seed0/scores.parquet")
-    own = scores[scores.shuffle == "original"]
-    assert card["original", "minilm/linear/coherence", "length_correlation"] == pytest.approx(
-        100 * own.coherence.corr(own.sentences, method="spearman"), abs=0.01
+    drawn = pd.read_parquet(run / "perturbed/permutations/speeches/seed0.parquet")
+    located = pd.read_parquet(run / "perturbed/locations/speeches/minilm/linear/seed0.parquet")
+    located = located[located.shuffle == "insertion"]
+    scorer = Scorer.load(run / "models/minilm/linear/seed0")
+    for row in located.groupby("coherence").head(2).itertuples():
+        copy, own = drawn.iloc[row.row], sentences[row.document]
+        found = scorer.explain(list(np.append(own, sentences[copy.donor])[copy.order]))
+        assert row.coherence == (found.transitions[0].index - copy.order.argmax() in (0, 1))
+        assert row.chance == pytest.approx(2 / len(own))
+    assert set(located.coherence) == {True, False}
+    table = pd.read_csv(run / "tables/locations.csv").set_index(["task", "method", "metric"]).value
+    expected = 100 * located.groupby("document").coherence.mean().mean()
+    assert table["insertion", "minilm/linear/coherence", "located"] == pytest.approx(
+        expected, abs=0.01
     )
+
+
+def test_the_table_of_calibration_is_of_the_originals_values(run):
+    scores = pd.read_parquet(run / "scores/speeches/minilm/linear/coherence/seed0.parquet")
+    own = scores[scores.shuffle == "original"]
+    table = pd.read_csv(run / "tables/calibration.csv")
+    means = table.query("method == 'minilm/linear/coherence' and metric == 'mean'")
+    found = means.set_index(["corpus", "task"]).value
+    assert found["speeches", "all"] == pytest.approx(100 * own.coherence.mean(), abs=0.01)
+    band = own.coherence[own.sentences.between(3, 7)]
+    assert found["fitted corpora", "3-7"] == pytest.approx(100 * band.mean(), abs=0.01)
+    assert (run / "figures/calibration.png").read_bytes().startswith(b"\x89PNG")
+    card = pd.read_csv(run / "tables/card.csv").set_index(["task", "method"]).value
+    assert card["block_1", "minilm/linear/coherence"] > 75
 
 
 def test_sentences_slice_back_out_of_their_texts(run):
@@ -135,7 +153,7 @@ def test_the_choice_is_the_best_on_validation_and_the_revision_is_recorded(run):
     assert re.fullmatch("[0-9a-f]{40}", record["backbone"]["revision"])
 
 
-def test_training_and_the_covariance_never_read_a_test_document(folder, tmp_path):
+def test_training_the_covariance_and_coherence_never_read_a_test_document(folder, tmp_path):
     copy = shutil.copytree(folder, tmp_path / "copy")
     run = copy / "results/tiny"
     documents = pd.read_parquet(run / "documents.parquet")
@@ -148,7 +166,11 @@ def test_training_and_the_covariance_never_read_a_test_document(folder, tmp_path
         )
         artifacts.write_table(shard, poisoned, artifacts.read_record(shard, "embeddings"))
     model = "results/tiny/models/minilm/linear/seed0"
-    assert "rule train:" in snakemake(copy, f"{model}/covariance.parquet", "--forcerun", "train")
+    assert "rule train:" in snakemake(
+        copy, f"{model}/model.json", "--forcerun", "train", "fit_coherence"
+    )
+    before, after = (Coherence.load(f / model / "coherence.safetensors")[0] for f in (folder, copy))
+    assert after.network.direct == pytest.approx(before.network.direct, rel=1e-3)
     for name, column in (("curves", "validation"), ("covariance", "bbscore_variance")):
         before, after = (pd.read_parquet(f / model / f"{name}.parquet") for f in (folder, copy))
         assert list(after[column]) == pytest.approx(list(before[column]))
@@ -268,12 +290,16 @@ def test_the_demo_and_the_presets_plan_their_jobs(tmp_path):
     shutil.copy(ROOT / "workflow/presets/paper.yaml", tmp_path / "run.yaml")
     everything = {"download", "tables", "baselines", "transfer", "detectors", "identification"}
     assert everything <= planned(tmp_path, "reproduce")
-    shutil.copy(ROOT / "workflow/presets/general.yaml", tmp_path / "run.yaml")
-    assert {"download", "calibrate", "locate", "card"} <= planned(tmp_path, "card")
     shutil.copy(ROOT / "workflow/presets/local.yaml", tmp_path / "run.yaml")
     assert "good_AA_wiki_00-32.txt does not exist" in snakemake(tmp_path, "-n", ok=False)
-    for corpus in yaml.safe_load((tmp_path / "run.yaml").read_text())["corpora"].values():
-        for path in (tmp_path / "corpora" / source["path"] for source in corpus["sources"]):
+    trust = {"card", "perturbations", "ratings", "locations", "calibration", "ablation"}
+    for name, target, rules in (
+        ("local", "reproduce", everything),
+        ("general", "coherence", trust),
+    ):
+        shutil.copy(ROOT / f"workflow/presets/{name}.yaml", tmp_path / "run.yaml")
+        corpora = yaml.safe_load((tmp_path / "run.yaml").read_text())["corpora"].values()
+        for path in (tmp_path / "corpora" / s["path"] for own in corpora for s in own["sources"]):
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch()
-    assert everything <= planned(tmp_path, "reproduce", "--config", "data_dir=corpora")
+        assert rules <= planned(tmp_path, target, "--config", "data_dir=corpora")

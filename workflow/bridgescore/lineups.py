@@ -43,6 +43,42 @@ def transfer(plan: Plan, config: Config) -> Lineup:
     return _by_corpus(plan, [*(p for p in plain(plan, "across") if p[1] != "length"), *unified])
 
 
+def coherence(plan: Plan, results: Lineup) -> Lineup:
+    """The `coherence` of each saved model among these."""
+    saved = [(corpus, model) for corpus, model in results if model in plan.saved()]
+    return [(corpus, f"{plan.coherence_of(model)}/coherence") for corpus, model in saved]
+
+
+def card(plan: Plan) -> Lineup:
+    """`coherence`, and what needs no more training than the models."""
+    ours = coherence(plan, plan.results("within", "across"))
+    others = [pair for pair in (*plain(plan), *plain(plan, "across")) if pair[1] != "length"]
+    return _by_corpus(plan, [*ours, *others])
+
+
+def every_method(plan: Plan, config: Config, results: Lineup) -> Lineup:
+    """These models' scores and every baseline, for the tests that go beyond shuffles."""
+    corpora = list(dict(results))
+    classified = [(c, m) for c, m in results if m in config["classifier"].get("models", [m])]
+    return _by_corpus(
+        plan,
+        [
+            *coherence(plan, results),
+            *results,
+            *((c, f"{model}/{score}+cls") for c, model in classified for score in CLASSIFIED),
+            *((corpus, "entity-grid") for corpus in corpora),
+            *_unified(plan, config, corpora),
+            *((corpus, f"{backbone_of(model)}/cosine") for corpus, model in results),
+            *((corpus, "length") for corpus in corpora if not plan.rated(corpus)),
+        ],
+    )
+
+
+def sampled(lineup: Lineup, config: Config) -> list[str]:
+    """Its corpora of which the language model reads a sample."""
+    return [c for c in dict(lineup) if c in config["baselines"]["sample"].get("corpora", [c])]
+
+
 def timed(plan: Plan) -> Lineup:
     """The first model of each backbone that scores answers: the backbone is nearly all the cost."""
     firsts: dict[str, tuple[str, str]] = {}

@@ -10,8 +10,9 @@ from typing import Literal
 from bridgescore.config import Config, refuse
 from bridgescore.sources import Sources
 
-# A test corpus is of a domain that the model was trained on, or of another, or holds answers.
-Setting = Literal["within", "across", "answers"]
+# A test corpus is of a domain that the model was trained on, or of another; or it holds answers,
+# or texts that people rated.
+Setting = Literal["within", "across", "answers", "rated"]
 
 # An encoder's keys that say where it is used, and not how it is trained.
 USES = ("backbones", "train_on", "choose_on", "test_on", "selection")
@@ -59,15 +60,16 @@ class Plan:
     def train_on(self, encoder: str | None) -> list[str]:
         """The corpora that fit an encoder or, for None, the trained baselines."""
         own = self._config["encoders"][encoder] if encoder else self._config["baselines"]
-        default = [c for c in self.corpora if "train" in self.splits(c) and not self._answers(c)]
+        plain = [c for c in self.corpora if not self._answers(c) and not self.rated(c)]
+        default = [corpus for corpus in plain if "train" in self.splits(corpus)]
         return list(own.get("train_on", default))
 
     def domains(self, encoder: str | None) -> list[str]:
         return list(dict.fromkeys(map(self.domain, self.train_on(encoder))))
 
     def of_its_domains(self, encoder: str | None, split: str) -> list[str]:
-        domains = self.domains(encoder)
-        return [c for c in self.corpora if self.domain(c) in domains and split in self.splits(c)]
+        own = [c for c in self.corpora if self.domain(c) in self.domains(encoder)]
+        return [corpus for corpus in own if split in self.splits(corpus) and not self.rated(corpus)]
 
     def fitting(self, encoder: str | None) -> list[str]:
         """Its training corpora, and those with validation documents of their domains."""
@@ -79,7 +81,8 @@ class Plan:
 
     def test_on(self, encoder: str) -> list[str]:
         own = self._config["encoders"][encoder]
-        return list(own.get("test_on", self.of_its_domains(encoder, "test")))
+        rated = filter(self.rated, self.corpora)
+        return list(own.get("test_on", [*self.of_its_domains(encoder, "test"), *rated]))
 
     def selection(self, encoder: str) -> list[str]:
         return list(self._config["encoders"][encoder].get("selection", self._config["selection"]))
@@ -88,15 +91,15 @@ class Plan:
         """That of most training corpora: the one in which a saved model finds sentences."""
         return str(statistics.mode(self.corpora[c]["language"] for c in self.train_on(encoder)))
 
-    def results(self, setting: Setting) -> list[tuple[str, str]]:
-        """Each corpus with each model that is tested on it in this setting."""
+    def results(self, *settings: Setting) -> list[tuple[str, str]]:
+        """Each corpus with each model that is tested on it in one of these settings."""
         return [
             (corpus, model)
             for corpus in self.corpora
             for model in self.models
             if corpus in self.test_on(encoder_of(model))
             and self._passes(corpus, model)
-            and self.setting(corpus, encoder_of(model)) == setting
+            and self.setting(corpus, encoder_of(model)) in settings
         ]
 
     def tested(self, *settings: Setting) -> list[str]:
@@ -105,7 +108,12 @@ class Plan:
     def setting(self, corpus: str, encoder: str | None) -> Setting:
         if self._answers(corpus):
             return "answers"
+        if self.rated(corpus):
+            return "rated"
         return "within" if self.domain(corpus) in self.domains(encoder) else "across"
+
+    def rated(self, corpus: str) -> bool:
+        return any("rating_field" in source for source in self.corpora[corpus]["sources"])
 
     def identifying(self) -> list[str]:
         """The models that have a covariance for each of several domains."""
@@ -129,6 +137,39 @@ class Plan:
         """The models that measure coherence, and so get a folder for `--model`."""
         encoders = self._config["encoders"]
         return [model for model in self.models if encoders[encoder_of(model)]["kind"] != "authors"]
+
+    def coherence_of(self, model: str) -> str:
+        """The first saved model with its backbone and corpora. No encoder has a say in it."""
+
+        def basis(name: str) -> tuple[str, list[str], list[str]]:
+            return (
+                backbone_of(name),
+                self.train_on(encoder_of(name)),
+                self.fitting(encoder_of(name)),
+            )
+
+        return next((other for other in self.saved() if basis(other) == basis(model)), model)
+
+    def ablated(self) -> list[str]:
+        """The first saved model, and then its encoder with each other backbone."""
+        models = [
+            f"{backbone}/{encoder_of(first)}"
+            for first in self.saved()[:1]
+            for backbone in (backbone_of(first), *self._config["backbones"])
+        ]
+        return [
+            model
+            for model in _distinct(models)
+            if all(self._passes(corpus, model) for corpus in self.ablated_on(encoder_of(model)))
+        ]
+
+    def ablated_on(self, encoder: str) -> list[str]:
+        """The corpora that fit it, and the rated ones that have documents to choose on."""
+        pooled = [
+            c for c in self.test_on(encoder) if not self.corpora[c].get("compare_within_groups")
+        ]
+        rated = [c for c in pooled if self.rated(c) and "train" in self.splits(c)]
+        return [*self.fitting(encoder), *rated]
 
     def embedded(self) -> list[tuple[str, str]]:
         """Each corpus with each backbone that it must pass."""
@@ -156,9 +197,10 @@ class Plan:
         sections |= {f"corpora.{name}": own for name, own in self.corpora.items()}
         sections |= {key: config[key] for key in ("classifier", "baselines")}
         sections["baselines.unified"] = config["baselines"]["unified"]
+        sections["baselines.sample"] = config["baselines"]["sample"]
         known = {"backbones": ("backbone", config["backbones"]), "models": ("model", self.models)}
         needed = {"train_on": "train", "choose_on": "validation", "test_on": "test"}
-        known |= dict.fromkeys(needed, ("corpus", self.corpora))
+        known |= dict.fromkeys([*needed, "corpora"], ("corpus", self.corpora))
         for place, own in sections.items():
             for key, (kind, names) in known.items():
                 for name in own.get(key, []):
@@ -167,6 +209,22 @@ class Plan:
                         yield f"{place}.{key}: no {kind} is named '{name}'; {hint}"
                     elif key in needed and needed[key] not in self.splits(name):
                         yield f"{place}.{key}: corpus '{name}' has no {needed[key]} documents"
+
+    def _rating_problems(self, name: str) -> Iterator[str]:
+        own, place = self.corpora[name], f"corpora.{name}"
+        if not self.rated(name):
+            if own.get("compare_within_groups"):
+                yield f"{place}.compare_within_groups: only a corpus with a `rating_field` has this"
+            return
+        if "passages" in own or not all("rating_field" in source for source in own["sources"]):
+            yield f"{place}: a `rating_field` must be in every source, and goes with no `passages`"
+        grouped = all(source.keys() & {"group_field", "group_cycle"} for source in own["sources"])
+        if own.get("compare_within_groups") and not grouped:
+            yield f"{place}.compare_within_groups: every source needs a `group_field`"
+        encoders = self._config["encoders"]
+        uses = [self.train_on(None), *map(self.train_on, encoders), *map(self.choose_on, encoders)]
+        if any(name in corpora for corpora in uses):
+            yield f"{place}: it has ratings, so it cannot be in a `train_on` or `choose_on`"
 
     def _problems(self) -> Iterator[str]:
         encoders = self._config["encoders"]
@@ -177,6 +235,7 @@ class Plan:
                 yield f"corpora.{name}.passages: `shortest` is above `longest`"
             if self._answers(name) and ("passages" in own or len(self._formats(name)) > 1):
                 yield f"corpora.{name}: `format: hc3` goes with no other format and no `passages`"
+            yield from self._rating_problems(name)
             if name not in used and "train" not in self.splits(name):
                 yield (
                     f"corpora.{name}: its domain '{self.domain(name)}' has no training documents; "

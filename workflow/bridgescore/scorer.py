@@ -107,7 +107,7 @@ class Scorer:
         return map(self._engine.score, documents)
 
     def explain(self, text: Input, *, markdown: bool = False) -> Explanation:
-        """One document's score, and the part that each transition has in it."""
+        """One document's score, and how weak each transition is."""
         (document,) = self._engine.documents(given.texts([text], markdown))
         return self._engine.explain(document)
 

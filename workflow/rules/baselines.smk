@@ -44,11 +44,11 @@ rule score_grid:
     input:
         ranker=rules.train_grid.output,
         entities=rules.parse.output,
-        permutations=rules.permute.output,
+        permutations=PERMUTATIONS,
     output:
-        RUN / "scores/{corpus}/entity-grid/seed{seed}.parquet",
+        RUN / "{test}scores/{corpus}/entity-grid/seed{seed}.parquet",
     log:
-        LOGS / "score/{corpus}/entity-grid/seed{seed}.log",
+        LOGS / "{test}score/{corpus}/entity-grid/seed{seed}.log",
     conda:
         ENVIRONMENT
     resources:
@@ -87,11 +87,11 @@ rule score_unified:
     input:
         ranker=rules.train_unified.output,
         embeddings=rules.embed.output,
-        permutations=rules.permute.output,
+        permutations=PERMUTATIONS,
     output:
-        RUN / "scores/{corpus}/{backbone}/unified/seed{seed}.parquet",
+        RUN / "{test}scores/{corpus}/{backbone}/unified/seed{seed}.parquet",
     log:
-        LOGS / "score/{corpus}/{backbone}/unified/seed{seed}.log",
+        LOGS / "{test}score/{corpus}/{backbone}/unified/seed{seed}.log",
     conda:
         ENVIRONMENT
     resources:
@@ -106,22 +106,27 @@ rule score_unified:
 rule sample:
     """Draw the few documents and copies that a language model has time to read."""
     input:
-        expand(rules.permute.output, seed=SEEDS[0], allow_missing=True),
+        permutations=expand(PERMUTATIONS, seed=SEEDS[0], allow_missing=True),
+        documents=rules.overlap.output.documents,
     output:
-        RUN / "sample/{corpus}/permutations.parquet",
+        RUN / "{test}sample/{corpus}/permutations.parquet",
     log:
-        LOGS / "sample/{corpus}.log",
+        LOGS / "{test}sample/{corpus}.log",
     conda:
         ENVIRONMENT
     resources:
         mem_mb=2000,
         runtime=10,
     params:
-        documents=BASELINES["sample"]["documents"],
+        most=lambda wildcards: BASELINES["sample"][
+            "rated" if wildcards.test == RATED else "documents"
+        ],
+        seed=config["shuffles"]["seed"],
         copies=BASELINES["sample"]["copies"],
     shell:
         "python -m bridgescore.stages sample --log {log:q} --out {output:q}"
-        " --permutations {input:q} --documents {params.documents} --copies {params.copies}"
+        " --permutations {input.permutations:q} --documents {input.documents:q}"
+        " --count {params.most} --copies {params.copies} --seed {params.seed}"
 
 
 rule score_perplexity:
@@ -131,9 +136,9 @@ rule score_perplexity:
         sentences=rules.segment.output,
         permutations=rules.sample.output,
     output:
-        RUN / "sample/{corpus}/perplexity.parquet",
+        RUN / "{test}sample/{corpus}/perplexity.parquet",
     log:
-        LOGS / "score_perplexity/{corpus}.log",
+        LOGS / "{test}score_perplexity/{corpus}.log",
     conda:
         ENVIRONMENT
     threads: 1024
@@ -154,11 +159,11 @@ rule measure_sample:
     input:
         sample=rules.sample.output,
         perplexity=rules.score_perplexity.output,
-        scores=lambda wildcards: each(SCORES, contenders(wildcards), SEEDS[:1]),
+        scores=lambda wildcards: each(SCORES, contenders(wildcards), SEEDS[:1], wildcards.test),
     output:
-        RUN / "sample/{corpus}/metrics.parquet",
+        RUN / "{test}sample/{corpus}/metrics.parquet",
     log:
-        LOGS / "measure_sample/{corpus}.log",
+        LOGS / "{test}measure_sample/{corpus}.log",
     conda:
         ENVIRONMENT
     resources:

@@ -28,11 +28,11 @@ rule score_classifier:
         classifier=rules.train_classifier.output,
         trajectories=rules.encode.output,
         covariance=rules.fit_covariance.output,
-        permutations=rules.permute.output,
+        permutations=PERMUTATIONS,
     output:
-        RUN / "scores/{corpus}/{backbone}/{encoder}/{score}+cls/seed{seed}.parquet",
+        RUN / "{test}scores/{corpus}/{backbone}/{encoder}/{score}+cls/seed{seed}.parquet",
     log:
-        LOGS / "score/{corpus}/{backbone}/{encoder}/{score}+cls/seed{seed}.log",
+        LOGS / "{test}score/{corpus}/{backbone}/{encoder}/{score}+cls/seed{seed}.log",
     conda:
         ENVIRONMENT
     resources:

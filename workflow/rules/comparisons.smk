@@ -29,17 +29,15 @@ use rule tables as baselines with:
 
 use rule tables as perplexity with:
     input:
-        expand(rules.measure_sample.output, corpus=list(dict(CONTENDERS))),
+        expand(rules.measure_sample.output, test="", corpus=lineups.sampled(CONTENDERS, config)),
         required(CONTENDERS, CLASSIFIER_NEEDS),
+        required(lineups.sampled(CONTENDERS, config) or not CONTENDERS, SAMPLE_NEEDS),
     output:
         table_files("perplexity"),
     log:
         LOGS / "perplexity.log",
     params:
-        settings=table_settings(
-            tables=["perplexity"],
-            remark=f"Perplexity is {BASELINES['language_model']['model']}'s.",
-        ),
+        settings=table_settings(tables=["perplexity"], remark=PERPLEXITY),
         folder=output_folder,
 
 

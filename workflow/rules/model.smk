@@ -1,15 +1,42 @@
-rule calibrate:
-    """Finish a model directory that `--model` loads, calibrated on validation documents."""
+rule fit_coherence:
+    """Fit `coherence` to sound documents and damaged copies, and calibrate it across five folds."""
     input:
         documents=rules.overlap.output.documents,
-        trajectories=over(rules.encode.output, plan.fitting),
+        embeddings=over(rules.embed.output, plan.fitting),
+        sentences=over(rules.segment.output, plan.fitting),
+    output:
+        RUN / "coherence/{backbone}/{encoder}/seed{seed}.safetensors",
+    log:
+        LOGS / "fit_coherence/{backbone}/{encoder}/seed{seed}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=4000,
+        runtime=30,
+    params:
+        train_on=lambda wildcards: plan.train_on(wildcards.encoder),
+    shell:
+        "python -m bridgescore.stages fit_coherence --log {log:q} --out {output:q}"
+        " --documents {input.documents:q} --embeddings {input.embeddings:q}"
+        " --sentences {input.sentences:q} --train-on {params.train_on} --seed {wildcards.seed}"
+
+
+rule save_model:
+    """Finish a model directory that `--model` loads."""
+    input:
         encoder=rules.train.output.encoder,
         covariance=rules.fit_covariance.output,
+        coherence=lambda wildcards: each(
+            rules.fit_coherence.output,
+            [(None, plan.coherence_of(f"{wildcards.backbone}/{wildcards.encoder}"))],
+            [wildcards.seed],
+        ),
         backbone=rules.fetch_backbone.output,
     output:
-        MODEL / "model.json",
+        description=MODEL / "model.json",
+        coherence=MODEL / "coherence.safetensors",
     log:
-        LOGS / "calibrate/{backbone}/{encoder}/seed{seed}.log",
+        LOGS / "save_model/{backbone}/{encoder}/seed{seed}.log",
     conda:
         ENVIRONMENT
     resources:
@@ -18,73 +45,29 @@ rule calibrate:
     params:
         language=lambda wildcards: plan.language(wildcards.encoder),
     shell:
-        "python -m bridgescore.stages calibrate --log {log:q} --out {output:q}"
-        " --documents {input.documents:q} --trajectories {input.trajectories:q}"
-        " --encoder {input.encoder:q} --covariance {input.covariance:q}"
+        "python -m bridgescore.stages save_model --log {log:q} --out {output.coherence:q}"
+        " --description {output.description:q} --encoder {input.encoder:q}"
+        " --covariance {input.covariance:q} --coherence {input.coherence:q}"
         " --backbone {input.backbone:q} --language {params.language}"
 
 
-rule score_model:
-    """What `bridgescore score` would give each original and copy."""
+rule score_coherence:
+    """The `coherence` that `bridgescore score` would give each original and copy."""
     input:
-        model=rules.calibrate.output,
+        coherence=rules.fit_coherence.output,
         sentences=rules.segment.output,
         embeddings=rules.embed.output,
-        permutations=rules.permute.output,
+        permutations=PERMUTATIONS,
     output:
-        RUN / "card/{corpus}/{backbone}/{encoder}/seed{seed}/scores.parquet",
+        RUN / "{test}scores/{corpus}/{backbone}/{encoder}/coherence/seed{seed}.parquet",
     log:
-        LOGS / "score_model/{corpus}/{backbone}/{encoder}/seed{seed}.log",
+        LOGS / "{test}score/{corpus}/{backbone}/{encoder}/coherence/seed{seed}.log",
     conda:
         ENVIRONMENT
     resources:
         mem_mb=2000,
-        runtime=30,
+        runtime=60,
     shell:
-        "python -m bridgescore.stages score_model --log {log:q} --out {output:q}"
-        " --model {input.model:q} --sentences {input.sentences:q}"
+        "python -m bridgescore.stages score_coherence --log {log:q} --out {output:q}"
+        " --coherence {input.coherence:q} --sentences {input.sentences:q}"
         " --embeddings {input.embeddings:q} --permutations {input.permutations:q}"
-
-
-rule locate:
-    """The worst transition of each copy with an inserted sentence, by SPM and by cosine."""
-    input:
-        model=rules.calibrate.output,
-        embeddings=rules.embed.output,
-        insertions=rules.insert.output,
-    output:
-        RUN / "card/{corpus}/{backbone}/{encoder}/seed{seed}/locations.parquet",
-    log:
-        LOGS / "locate/{corpus}/{backbone}/{encoder}/seed{seed}.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=2000,
-        runtime=30,
-    shell:
-        "python -m bridgescore.stages locate --log {log:q} --out {output:q}"
-        " --model {input.model:q} --embeddings {input.embeddings:q}"
-        " --insertions {input.insertions:q}"
-
-
-rule card:
-    """Each saved model's accuracy and calibration by corpus."""
-    input:
-        required(WITHIN, WITHIN_NEEDS),
-        scores=each(rules.score_model.output, WITHIN),
-        locations=each(rules.locate.output, WITHIN),
-    output:
-        [RUN / f"tables/card.{kind}" for kind in ("csv", "md", "tex")],
-    log:
-        LOGS / "card.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=2000,
-        runtime=30,
-    params:
-        settings=table_settings(WITHIN),
-        folder=output_folder,
-    shell:
-        "python -m bridgescore.stages card --log {log:q} --out {params.folder:q}"
-        " --scores {input.scores:q} --locations {input.locations:q} --settings {params.settings:q}"

@@ -3,11 +3,11 @@ rule score:
     input:
         trajectories=rules.encode.output,
         covariance=rules.fit_covariance.output,
-        permutations=rules.permute.output,
+        permutations=PERMUTATIONS,
     output:
-        RUN / "scores/{corpus}/{backbone}/{encoder}/seed{seed}.parquet",
+        RUN / "{test}scores/{corpus}/{backbone}/{encoder}/seed{seed}.parquet",
     log:
-        LOGS / "score/{corpus}/{backbone}/{encoder}/seed{seed}.log",
+        LOGS / "{test}score/{corpus}/{backbone}/{encoder}/seed{seed}.log",
     conda:
         ENVIRONMENT
     resources:
@@ -25,11 +25,11 @@ rule score_cosine:
     """Baseline: the cosine of neighbouring sentences."""
     input:
         embeddings=rules.embed.output,
-        permutations=rules.permute.output,
+        permutations=PERMUTATIONS,
     output:
-        RUN / "scores/{corpus}/{backbone}/cosine/seed{seed}.parquet",
+        RUN / "{test}scores/{corpus}/{backbone}/cosine/seed{seed}.parquet",
     log:
-        LOGS / "score/{corpus}/{backbone}/cosine/seed{seed}.log",
+        LOGS / "{test}score/{corpus}/{backbone}/cosine/seed{seed}.log",
     conda:
         ENVIRONMENT
     resources:
@@ -43,11 +43,11 @@ rule score_cosine:
 rule score_length:
     """Baseline: the number of sentences."""
     input:
-        rules.permute.output,
+        PERMUTATIONS,
     output:
-        RUN / "scores/{corpus}/length/seed{seed}.parquet",
+        RUN / "{test}scores/{corpus}/length/seed{seed}.parquet",
     log:
-        LOGS / "score/{corpus}/length/seed{seed}.log",
+        LOGS / "{test}score/{corpus}/length/seed{seed}.log",
     conda:
         ENVIRONMENT
     resources:
@@ -63,9 +63,9 @@ rule measure:
     input:
         expand(SCORES, seed=SEEDS, allow_missing=True),
     output:
-        RUN / "metrics/{corpus}/{scorer}.parquet",
+        RUN / "{test}metrics/{corpus}/{scorer}.parquet",
     log:
-        LOGS / "measure/{corpus}/{scorer}.log",
+        LOGS / "{test}measure/{corpus}/{scorer}.log",
     conda:
         ENVIRONMENT
     resources:

@@ -30,10 +30,14 @@ RUN = Path("results", config["run"])
 CACHE = Path(config["cache_dir"]).expanduser()
 LOGS = RUN / "logs"
 MODEL = RUN / "models/{backbone}/{encoder}/seed{seed}"
-SCORES = RUN / "scores/{corpus}/{scorer}/seed{seed}.parquet"
+# A `test` is the start of a path: empty for the paper's shuffles, or one of these.
+PERTURBED, RATED = "perturbed/", "rated/"
+PERMUTATIONS = RUN / "{test}permutations/{corpus}/seed{seed}.parquet"
+SCORES = RUN / "{test}scores/{corpus}/{scorer}/seed{seed}.parquet"
 ENVIRONMENT = str(ROOT / "envs/bridgescore.yaml")
 SEEDS = config["seeds"]
 BASELINES = config["baselines"]
+PERPLEXITY = f"Perplexity is {BASELINES['language_model']['model']}'s."
 OOD = config.get("ood", {})
 OOD_MODELS = list(OOD.get("models", []))
 
@@ -42,12 +46,17 @@ EVERY_MODEL = [(None, model) for model in plan.models]
 SAVED = [(None, model) for model in plan.saved()]
 WITHIN = plan.results("within")
 CONTENDERS = lineups.baselines(plan, config)
+JUDGED = plan.results("within", "across")
+EVERY_METHOD = lineups.every_method(plan, config, JUDGED)
+RATERS = lineups.every_method(plan, config, plan.results("rated"))
+ABLATED = [(None, model) for model in plan.ablated()]
 ANSWERED = plan.results("answers")
 TIMED = lineups.timed(plan)
 IDENTIFYING = [(None, model) for model in plan.identifying()]
 
 WITHIN_NEEDS = "an encoder whose `test_on` has a corpus of its own domain"
 CLASSIFIER_NEEDS = "one of `classifier.models` to be tested on a domain that trains the baselines"
+SAMPLE_NEEDS = "`baselines.sample.corpora` to name a corpus that is shuffled"
 ANSWER_NEEDS = "an encoder whose `test_on` has a corpus of `format: hc3`"
 OOD_NEEDS = "the key `ood`, which the preset ood-demo has"
 
@@ -63,6 +72,7 @@ shell.prefix(prefix)
 
 
 wildcard_constraints:
+    test=f"|{PERTURBED}|{RATED}",
     corpus="[^/]+",
     backbone="[^/]+",
     encoder="(?!cosine/|unified/)[^/]+",
@@ -80,10 +90,11 @@ def as_json(settings, keys=None, without=()):
     return text.replace("<", r"\u003c")  # --report copies params into a <script> as they are
 
 
-def each(pattern, results, seeds=SEEDS):
+def each(pattern, results, seeds=SEEDS, test=""):
     """A rule's output for every (corpus, model or scorer) and seed, repeated where it ignores one."""
     return [
         str(pattern).format(
+            test=test,
             corpus=corpus,
             scorer=scorer,
             backbone=backbone_of(scorer),
@@ -112,7 +123,11 @@ def drawn(pattern):
 
 
 def contenders(wildcards):
-    return [pair for pair in CONTENDERS if pair[0] == wildcards.corpus]
+    return [
+        pair
+        for pair in (EVERY_METHOD if wildcards.test else CONTENDERS)
+        if pair[0] == wildcards.corpus
+    ]
 
 
 def figure_settings(wildcards):

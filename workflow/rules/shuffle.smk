@@ -19,22 +19,40 @@ rule permute:
         " --settings {params.settings:q} --seed {wildcards.seed}"
 
 
-rule insert:
-    """Draw copies of the test documents with one sentence of another put in, as indices."""
+rule perturb:
+    """Draw the test documents' reversed, spliced, repetitive and otherwise damaged copies."""
     input:
         rules.overlap.output.documents,
     output:
-        RUN / "insertions/{corpus}/seed{seed}.parquet",
+        RUN / PERTURBED / "permutations/{corpus}/seed{seed}.parquet",
     log:
-        LOGS / "insert/{corpus}/seed{seed}.log",
+        LOGS / "perturb/{corpus}/seed{seed}.log",
     conda:
         ENVIRONMENT
     resources:
         mem_mb=1000,
         runtime=10,
     params:
-        settings=lambda wildcards: as_json(config["shuffles"], ["seed", "copies"]),
+        settings=lambda wildcards: as_json(config["perturbations"]),
     shell:
-        "python -m bridgescore.stages insert --log {log:q} --out {output:q}"
+        "python -m bridgescore.stages perturb --log {log:q} --out {output:q}"
         " --corpus {wildcards.corpus} --documents {input:q}"
         " --settings {params.settings:q} --seed {wildcards.seed}"
+
+
+rule list_rated:
+    """List a rated corpus's documents as originals with no copies, for the same scorers."""
+    input:
+        rules.overlap.output.documents,
+    output:
+        RUN / RATED / "permutations/{corpus}/seed{seed}.parquet",
+    log:
+        LOGS / "list_rated/{corpus}/seed{seed}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    shell:
+        "python -m bridgescore.stages list_rated --log {log:q} --out {output:q}"
+        " --corpus {wildcards.corpus} --documents {input:q} --seed {wildcards.seed}"

@@ -25,6 +25,13 @@ properties:
       copies: {$ref: "#/$defs/count", default: 20}
       block: {$ref: "#/$defs/sizes", minItems: 1, default: [1, 2, 5, 10]}
       local: {$ref: "#/$defs/sizes", default: [1, 2, 3]}
+  perturbations:
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      seed: {type: integer, default: 0}
+      copies: {$ref: "#/$defs/count", default: 5}
   embedding:
     type: object
     additionalProperties: false
@@ -104,6 +111,8 @@ properties:
           documents: {$ref: "#/$defs/count", default: 20}
           copies: {$ref: "#/$defs/count", default: 1}
           questions: {$ref: "#/$defs/count", default: 20}
+          rated: {$ref: "#/$defs/count", default: 200}
+          corpora: {$ref: "#/$defs/names", minItems: 1}
   ood:
     type: object
     additionalProperties: false
@@ -169,6 +178,7 @@ $defs:
       language: {type: string, pattern: "^[a-z]{2,3}$", description: "a language code such as en", default: en}
       backbones: {$ref: "#/$defs/names", minItems: 1}
       min_sentences: {type: integer, minimum: 3}
+      compare_within_groups: {type: boolean}
       passages:
         type: object
         additionalProperties: false
@@ -203,6 +213,9 @@ $defs:
       format: {enum: [auto, text, markdown, lines, json, csv, parquet, wikisection, wikitext, wikiextractor, wsj, hc3]}
       text_field: {type: string}
       group_field: {type: string}
+      group_cycle: {$ref: "#/$defs/count"}
+      rating_field: {type: string, minLength: 1}
+      skip: {type: object, additionalProperties: {type: string}}
       sections: {type: array, items: {type: string}, minItems: 1}
       split: {enum: [train, validation, test]}
 

@@ -1,6 +1,7 @@
 """Everything that a run holds on one document."""
 
 import difflib
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -9,26 +10,29 @@ import pandas as pd
 
 from bridgescore import artifacts
 from bridgescore.errors import InputError
-from bridgescore.evaluation.methods import RANKERS
+from bridgescore.evaluation.methods import unjudged
 from bridgescore.stages.scores_file import KEYS
 
 
 def describe(run: Path, document: str, corpus: str | None) -> dict[str, Any]:
     """Its row of documents.parquet, with its `sentences`, `shuffles` and `scores`.
 
-    A score's `row` is that of the order among its seed's shuffles.
+    A score's `row` is that of the order among its seed's shuffles, and then damaged copies.
     """
     row = _listed(run / "documents.parquet", document, corpus)
     corpus = row["corpus"]
     own = _rows(run / f"sentences/{corpus}.parquet", "sentences", document)
-    shuffles = [
-        {"seed": _seed(path), "row": number, "shuffle": name, "order": order.tolist()}
-        for path in sorted((run / f"permutations/{corpus}").glob("seed*.parquet"))
-        for drawn in [_rows(path, "permutations", document)]
-        for number, (name, order) in enumerate(zip(drawn["shuffle"], drawn["order"], strict=True))
-    ]
+    shuffles: list[dict[str, Any]] = []
+    scores: list[dict[str, Any]] = []
+    for test in (run, run / "perturbed", run / "rated"):
+        earlier = Counter(copy["seed"] for copy in shuffles)
+        for found, more in ((shuffles, _copies), (scores, _shuffle_scores)):
+            found += [
+                item | {"row": item["row"] + earlier[item["seed"]]}
+                for item in more(test, corpus, document)
+            ]
     sentences = [sentence for listed in own.sentences for sentence in listed]
-    scores = [*_shuffle_scores(run, corpus, document), *_answer_scores(run, corpus, document)]
+    scores += _answer_scores(run, corpus, document)
     return row | {"sentences": sentences, "shuffles": shuffles, "scores": scores}
 
 
@@ -53,6 +57,14 @@ def _listed(documents: Path, name: str, corpus: str | None) -> dict[Any, Any]:
     return found.to_dict("records")[0]
 
 
+def _copies(run: Path, corpus: str, document: str) -> Iterator[dict[str, Any]]:
+    for path in sorted((run / f"permutations/{corpus}").glob("seed*.parquet")):
+        for row, copy in enumerate(_rows(path, "permutations", document).to_dict("records")):
+            donor = None if pd.isna(copy.get("donor")) else copy["donor"]
+            found = {"shuffle": copy["shuffle"], "order": copy["order"].tolist(), "donor": donor}
+            yield {"seed": _seed(path), "row": row} | found
+
+
 def _shuffle_scores(run: Path, corpus: str, document: str) -> Iterator[dict[str, Any]]:
     for method, path in _files(run / f"scores/{corpus}", "**/seed*.parquet"):
         frame = _rows(path, "scores", document)
@@ -71,7 +83,7 @@ def _melted(frame: pd.DataFrame, scorer: str, seed: int, rows: Any) -> Iterator[
     for name in names:
         method = f"{scorer}/{name}" if len(names) > 1 else scorer
         for row, shuffle, value in zip(rows, frame["shuffle"], frame[name], strict=True):
-            if shuffle.startswith(("original", RANKERS.get(name, ""))):
+            if not shuffle.startswith(unjudged(name)):
                 yield {"method": method, "seed": seed, "row": row, "task": shuffle, "value": value}
 
 

@@ -64,7 +64,7 @@ def _fit(parser: Parser) -> None:
     group.add_argument(
         "--backbone",
         metavar="NAME",
-        help="a Hugging Face name or a folder (default: an English or a multilingual MiniLM)",
+        help="a Hugging Face name or a folder (default: e5-small-v2, or a multilingual MiniLM)",
     )
     group.add_argument("--revision", help="of the backbone")
     group.add_argument("--pooling", choices=["mean", "eot"], default="mean", help="default: mean")

@@ -48,7 +48,8 @@ def _document(found: dict[str, Any]) -> Iterator[str]:
     yield from (f"{index:>4}  {text}" for index, text in enumerate(found["sentences"]))
     yield from ("", "Shuffles (seed, row, shuffle, order)" if found["shuffles"] else "No shuffles.")
     for row in found["shuffles"]:
-        yield "{seed:>4} {row:>4}  {shuffle:<9} ".format(**row) + _runs(row["order"])
+        lent = f"  (past its end: {row['donor']})" if row["donor"] else ""
+        yield "{seed:>4} {row:>4}  {shuffle:<10} ".format(**row) + _runs(row["order"]) + lent
     if not found["scores"]:
         yield from ("", "No scores.")
         return

@@ -12,7 +12,7 @@ from bridgescore.cli.outputs import Output, json_line, rounded
 from bridgescore.report import page
 from bridgescore.scoring.results import Explanation
 
-_TOP = 5
+_TOP, _LINES = 5, 10
 _QUOTED = 400  # characters of a sentence
 
 
@@ -40,7 +40,7 @@ def _for_command(explanation: Explanation) -> Explanation:
 
 def _json(explanation: Explanation, top: int | None) -> str:
     transitions = [
-        asdict(step) | {"surprise": rounded(step.surprise), "share": rounded(step.share)}
+        asdict(step) | {n: rounded(getattr(step, n)) for n in ("surprise", "repeated", "share")}
         for step in explanation.transitions[:top]
     ]
     return json_line(rows.row(explanation.score, {}, signature=True) | {"transitions": transitions})
@@ -64,10 +64,13 @@ def _lines(explanation: Explanation, top: int) -> Iterator[str]:
         f"{name}: coherence {score.coherence:.3f}, spm {score.spm:.3f}, {score.sentences} sentences"
     )
     yield from (f"warning: {warning}" for warning in score.warnings)
+    if stale := sorted({s.line for s in explanation.transitions if s.repeated >= page.REPEATED}):
+        more = f" and {len(stale) - _LINES} more" if len(stale) > _LINES else ""
+        yield f"mostly repeated wording: line {', '.join(map(str, stale[:_LINES]))}{more}"
     for rank, step in enumerate(explanation.transitions[:top], 1):
         yield (
             f"\n{rank}. line {step.line}, characters {step.start}-{step.end}: "
-            f"surprise {step.surprise:.2f}, {step.share:.1%} of the score"
+            f"surprise {step.surprise:.2f}{' (flagged)' * step.flagged}, {step.share:.1%} of spm"
         )
         yield _quoted("   from: ", step.previous)
         yield _quoted("     to: ", step.sentence)

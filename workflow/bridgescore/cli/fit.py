@@ -8,12 +8,12 @@ from bridgescore.cli.console import log, shows_progress
 from bridgescore.cli.inputs import Inputs
 from bridgescore.cli.outputs import require_room
 from bridgescore.scoring.fitting import fit
-from bridgescore.scoring.model import DESCRIPTION, ENCODER, Model
+from bridgescore.scoring.model import FILES, Model
 
 
 def run(arguments: Namespace) -> int:
     texts = Inputs(arguments.files, arguments, group_field=arguments.group_field)
-    require_room(arguments.output, [DESCRIPTION, ENCODER], force=arguments.force)
+    require_room(arguments.output, list(FILES), force=arguments.force)
     model = fit(
         chain.from_iterable(map(texts.whole, arguments.files)),
         backbone=arguments.backbone,
@@ -32,17 +32,17 @@ def run(arguments: Namespace) -> int:
 def _report(model: Model) -> Iterator[str]:
     counts = model.record["parameters"]["documents"]
     yield (
-        "Documents: {train} to fit, {validation} to choose settings and calibrate, {test} to "
-        "test; left out: {unusable} unusable, {overlapping} overlapping.".format(**counts)
+        "Documents: {train} to fit, {validation} to choose settings, {test} to test; "
+        "left out: {unusable} unusable, {overlapping} overlapping.".format(**counts)
     )
     yield "Held-out shuffle accuracy in %, with 95% intervals (chance is 50):\n"
     cells = {
         (row.task, row.method): f"{row.value:5.1f} [{row.low:.1f}, {row.high:.1f}]"
         for row in model.accuracy
     }
-    yield f"{'task':10}{'this model':22}{'cosine, untrained':22}documents"
+    yield f"{'task':10}{'coherence':22}{'spm':22}{'cosine, untrained':22}documents"
     for row in model.accuracy:
         if row.method == "spm":
-            ours, cosine = cells[row.task, "spm"], cells[row.task, "cosine"]
-            yield f"{row.task:10}{ours:22}{cosine:22}{row.documents}"
+            own = (f"{cells[row.task, method]:22}" for method in ("coherence", "spm", "cosine"))
+            yield f"{row.task:10}{''.join(own)}{row.documents}"
     yield f"\nsignature: {model.signature}"

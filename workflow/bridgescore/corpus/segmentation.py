@@ -11,7 +11,7 @@ import sentencex
 Span = tuple[int, int]
 
 # Raise the last number whenever a change here moves a boundary or alters a sentence.
-SEGMENTER = f"sentencex-{version('sentencex')}+1"
+SEGMENTER = f"sentencex-{version('sentencex')}+2"
 
 # A bullet starts a paragraph. It is hidden from sentencex, which never cuts within a list item.
 _BULLETS = "•‣⁃⁌⁍■□▪▫▶▸►◆◇○●◦★☆➢➣➤"
@@ -27,6 +27,8 @@ _CLOSERS = "”’»›)]}）］」』》〉】"
 _APOSTROPHE = r"(?<=\w)['’](?=\w)"
 _MARK = rf"\[\d{{1,3}}\]|[{re.escape(_MARKS)}{_BULLETS}]"  # with footnote numbers
 _ASIDE = r"\([^()]{0,80}[^().!?]\)|\[(?!\d{1,3}\])[^][]{0,80}[^][.!?]\]"
+# With no capitals to go by, a quoted full stop or a new quotation shows that a sentence has ended.
+_QUOTED_END = re.compile(r"""\.["'”’]|.* ["'“‘`]""")
 _ASIDE_OR_MARK = re.compile(f"(?P<aside>{_ASIDE})|(?!{_APOSTROPHE})(?:{_MARK})")
 
 
@@ -91,6 +93,7 @@ def _cuts(paragraph: str, language: str) -> Iterator[int]:
     # Runs of blanks are closed up for sentencex, whose abbreviation rules expect one.
     offsets = [match.start() for match in re.finditer(r"[^ ]|(?<=[^ ]) ", masked)]
     packed = "".join(masked[offset] for offset in offsets)
+    caseless = paragraph.islower()
     for boundary in sentencex.get_sentence_boundaries(language, packed)[1:]:
         piece = boundary["text"]
         if not any(character.isalnum() for character in piece):
@@ -98,8 +101,9 @@ def _cuts(paragraph: str, language: str) -> Iterator[int]:
         first = boundary["start_index"] + len(piece) - len(piece.lstrip())
         last = first - 2 if packed[first - 1] == " " else first - 1
         gap = paragraph[offsets[last] + 1 : offsets[first]]
-        if gap.strip() and packed[first].islower():
-            continue  # "Stop!" she said.
+        continued = gap.strip() and packed[first].islower()  # "Stop!" she said.
+        if continued and not (caseless and _QUOTED_END.match(packed[last] + gap)):
+            continue
         yield offsets[last] + 1 + _closing_length(gap)
 
 

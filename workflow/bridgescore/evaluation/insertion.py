@@ -43,8 +43,3 @@ def touches(worst: NDArray[np.integer], positions: NDArray[np.integer]) -> NDArr
     """Whether the worst step leads to the inserted sentence or away from it."""
     result: NDArray[np.bool_] = (worst == positions) | (worst == positions + 1)
     return result
-
-
-def chance(lengths: NDArray[np.integer]) -> Array:
-    """A document of n sentences has n steps after the insertion, and two of them touch it."""
-    return 2 / lengths

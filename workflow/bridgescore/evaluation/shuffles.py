@@ -47,9 +47,9 @@ PAPER_SHUFFLES = ("block_1", "block_2", "block_5", "block_10", "local_1", "local
 
 
 def kind_and_size(name: str) -> tuple[str, int]:
-    """The parts of a shuffle's or a task's name, such as `block_5`."""
-    kind, size = name.split("_")
-    return kind, int(size)
+    """The parts of a shuffle's or a task's name, such as `block_5`. `swap` has size 0."""
+    kind, _, size = name.partition("_")
+    return kind, int(size or 0)
 
 
 def fewest_sentences(shuffle: str) -> int:

@@ -8,8 +8,7 @@ import pandas as pd
 
 from bridgescore.evaluation.accuracy import tasks
 from bridgescore.evaluation.bootstrap import interval, resample
-from bridgescore.evaluation.methods import HIGHER_IS_BETTER, RANKERS
-from bridgescore.evaluation.shuffles import ORIGINAL
+from bridgescore.evaluation.methods import oriented, unjudged
 
 
 def summarise(
@@ -21,10 +20,10 @@ def summarise(
     """
     found: dict[str, list[dict[str, Any]]] = {}
     for seed, frame in scores.items():
-        if score in RANKERS:
-            frame = frame[frame["shuffle"].str.startswith((ORIGINAL, RANKERS[score]))]
+        if others := unjudged(score):
+            frame = frame[~frame["shuffle"].str.startswith(others)]
         owner, documents = pd.factorize(frame["document"], sort=True)
-        values = frame[score].to_numpy() * (-1 if score in HIGHER_IS_BETTER else 1)
+        values = -oriented(score) * frame[score].to_numpy()
         for name, task in tasks(values, frame["shuffle"].to_numpy(str), owner).items():
             found.setdefault(name, []).append(
                 {

@@ -3,6 +3,11 @@
 from dataclasses import dataclass
 
 _EVERY_TASK = ("block", "local", "mixed")
+_PERTURBATIONS = ("reversal", "insertion", "splice", "deletion", "swap", "repetition", "loop")
+_DAMAGED = (
+    "How often a document outranks a damaged copy of it. A trained baseline has a ranker for block "
+    "shuffles and one for local shuffles, and was not trained on these."
+)
 _CLS = "+cls is a perceptron on a score and its moving windows."
 _UNIFIED = "unified is Unified Coherence on that backbone's frozen sentence vectors."
 _BUT_LOGLIK = ".*(?<!/loglik)"  # it ranks a document and its copies as SPM does
@@ -18,6 +23,7 @@ class Table:
     by_seed: bool = False
     by_encoder: bool = False  # the rows of one encoder stand together
     remark: str = ""
+    split: str = "test"
 
 
 TABLES = {
@@ -45,6 +51,23 @@ TABLES = {
         _EVERY_TASK,
         _BUT_LOGLIK,
         remark="Every method is on one seeded sample of the first seed's pairs.",
+    ),
+    "card": Table("Shuffles under coherence", _EVERY_TASK, ".*/(coherence|spm|cosine)"),
+    "ablation": Table(
+        "Variants of coherence",
+        (*_EVERY_TASK, *_PERTURBATIONS, "spearman"),
+        remark=(
+            "Each is named by its backbone and what was changed, and is fitted on training "
+            "documents under the first seed. Spearman: 100 times the correlation with people's "
+            "ratings, on the groups that are not for testing."
+        ),
+        split="validation",
+    ),
+    "perturbations": Table("Other damage than shuffles", _PERTURBATIONS, remark=_DAMAGED),
+    "perturbations-sample": Table(
+        "Other damage than shuffles: perplexity and every other method, on a sample",
+        _PERTURBATIONS,
+        remark=_DAMAGED,
     ),
     "transfer": Table(
         "Out of domain (the paper's Table 5)", ("block",), _BUT_LOGLIK, remark=_UNIFIED

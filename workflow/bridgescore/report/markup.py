@@ -61,15 +61,25 @@ def latex(title: str, caption: str, tables: Sequence[Grid]) -> str:
     return "\n".join(lines) + "\n"
 
 
-def csv(frame: pd.DataFrame) -> str:
+def csv(frame: pd.DataFrame, digits: int = 2) -> str:
     safe = frame.copy()
     for column in frame.select_dtypes(exclude=["number", "bool"]):
         safe[column] = frame[column].map(inert)
-    return safe.to_csv(index=False, float_format="%.2f", lineterminator="\n")
+    return safe.to_csv(index=False, float_format=f"%.{digits}f", lineterminator="\n")
 
 
-def write_all(stem: Path, title: str, caption: str, long: pd.DataFrame) -> None:
-    """A table in long form, as .csv, .md and .tex."""
-    write_text(stem.with_suffix(".csv"), csv(long))
-    write_text(stem.with_suffix(".md"), markdown(title, caption, grids(long)))
-    write_text(stem.with_suffix(".tex"), latex(title, caption, grids(long)))
+def write_all(
+    stem: Path,
+    title: str,
+    caption: str,
+    long: pd.DataFrame,
+    *,
+    digits: int = 2,
+    by_task: bool = False,
+) -> None:
+    """A table in long form, as .csv, .md and .tex. `by_task` gives each task a grid of its own."""
+    write_text(stem.with_suffix(".csv"), csv(long, digits))
+    if by_task:
+        long = long.assign(corpus=long.corpus + ", " + long.task, task="")
+    write_text(stem.with_suffix(".md"), markdown(title, caption, grids(long, digits)))
+    write_text(stem.with_suffix(".tex"), latex(title, caption, grids(long, digits)))

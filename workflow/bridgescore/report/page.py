@@ -8,11 +8,13 @@ import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from bridgescore.bridge.likelihood import Array
+from bridgescore.coherence.model import FLAGGED
 from bridgescore.corpus.segmentation import encodable
 from bridgescore.scoring.results import Explanation, Transition
 
 # A step of up to this surprise has no shade, and one of this or more the darkest.
-PLAIN, DARKEST = 1.0, 2.5
+PLAIN, DARKEST = 2.0, FLAGGED
+REPEATED = 0.5  # the share of repeated wording from which a sentence is marked
 SIZE = 300, 260, 14  # of a drawing: width, height and margin
 
 
@@ -36,7 +38,7 @@ def render(explanations: Iterable[Explanation], top: int) -> Iterator[str]:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals |= {"PLAIN": PLAIN, "DARKEST": DARKEST, "SIZE": SIZE}
+    environment.globals |= {"FLAGGED": FLAGGED, "REPEATED": REPEATED, "SIZE": SIZE}
     parts = vars(environment.get_template("page.html").module)
     signature = None
     for number, explanation in enumerate(explanations):

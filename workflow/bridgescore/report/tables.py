@@ -36,7 +36,7 @@ def long_form(metrics: pd.DataFrame, table: Table) -> pd.DataFrame:
         kind, _ = kind_and_size(row["task"])
         if kind in table.tasks and re.fullmatch(table.methods, row["method"]):
             metric = f"accuracy_seed_{int(row['seed'])}" if table.by_seed else "accuracy"
-            rows.append(row | {"metric": metric})
+            rows.append(row | {"metric": "x100" if kind == "spearman" else metric})
     corpora, methods = list(metrics.corpus.unique()), list(metrics.method.unique())
     if table.by_encoder:
         methods = _by_encoder([name for name in methods if re.fullmatch(table.methods, name)])
@@ -57,7 +57,7 @@ def _by_encoder(methods: list[str]) -> list[str]:
     return [method for own in groups.values() if len(own) > 1 for method in own] or methods
 
 
-def grids(long: pd.DataFrame) -> list[Grid]:
+def grids(long: pd.DataFrame, digits: int = 2) -> list[Grid]:
     """One for each corpus: a row a method, with the paper's row under ours."""
     result = []
     for corpus in long.corpus.unique():
@@ -68,11 +68,12 @@ def grids(long: pd.DataFrame) -> list[Grid]:
             # A seed gets a row of its own, and any other metric a column.
             metric, _, seed = row["metric"].partition("_seed_")
             label = f"{row['method']} seed {seed}" if seed else row["method"]
-            column = row["task"] if metric == "accuracy" else f"{row['task']} {metric}"
-            cell = f"{row['value']:.2f}", f"[{row['low']:.1f}, {row['high']:.1f}]"
+            column = row["task"] if metric == "accuracy" else f"{row['task']} {metric}".lstrip()
+            low, high = (f"{row[end]:.{digits - 1}f}" for end in ("low", "high"))
+            cell = f"{row['value']:.{digits}f}", f"[{low}, {high}]"
             rows.setdefault(label, {})[column] = cell
             if pd.notna(row["paper"]) and not seed:
-                rows.setdefault(f"{label}, paper", {})[column] = f"{row['paper']:.2f}", ""
+                rows.setdefault(f"{label}, paper", {})[column] = f"{row['paper']:.{digits}f}", ""
             counts[column] = str(row["n"]), ""
         tasks = list(counts)
         rows["n"] = counts

@@ -10,6 +10,7 @@ from tqdm import tqdm
 
 from bridgescore.backbone.spec import BackboneSpec
 from bridgescore.bridge.likelihood import MIN_SENTENCES, Array
+from bridgescore.coherence.passage import Passage
 from bridgescore.corpus.sentences import Sentence, sentences
 from bridgescore.corpus.source import Text, too_long
 
@@ -33,6 +34,9 @@ class Document:
     reason: str | None = None  # why it has no embeddings
     embeddings: Array = field(default_factory=lambda: np.empty((0, 0)))
     truncated: int = 0  # how many of its sentences were cut to fit the backbone
+
+    def passage(self) -> Passage:
+        return Passage.of(self.embeddings, [sentence.text for sentence in self.sentences])
 
 
 def placed(cause: str, source: Text) -> str:

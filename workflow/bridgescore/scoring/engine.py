@@ -8,9 +8,11 @@ import numpy as np
 
 from bridgescore.backbone import hub
 from bridgescore.bridge.likelihood import Array, spm, step_shares, whiten
-from bridgescore.corpus.segmentation import letters, line_starts
-from bridgescore.scoring import language
-from bridgescore.scoring.coherence import coherence
+from bridgescore.coherence.freshness import repeated
+from bridgescore.coherence.model import FLAGGED
+from bridgescore.coherence.passage import Passage
+from bridgescore.corpus.segmentation import line_starts
+from bridgescore.scoring.cautions import cautions
 from bridgescore.scoring.documents import Document, Embedding, Texts
 from bridgescore.scoring.model import Model
 from bridgescore.scoring.results import Explanation, Score, Transition
@@ -27,52 +29,47 @@ class Engine:
         return self._embed(texts, progress=progress)
 
     def score(self, document: Document) -> Score:
-        return self._score(document, self._trajectory(document))
-
-    def _trajectory(self, document: Document) -> Array:
         if document.reason:
-            return np.empty((0, len(self.model.covariance)))
-        return self.model.encoder(document.embeddings)
+            count, signature = len(document.sentences), self.model.signature
+            return Score(document.source.id, count, None, None, document.reason, [], signature)
+        return self._score(document, self.model.encoder(document.embeddings), document.passage())
 
-    def _score(self, document: Document, path: Array) -> Score:
-        model, count = self.model, len(document.sentences)
-        if document.reason:
-            return Score(
-                document.source.id, count, None, None, document.reason, [], model.signature
-            )
-        sentences = [sentence.text for sentence in document.sentences]
-        value, warnings = coherence(
-            path, list(map(letters, sentences)), model.covariance, model.calibration
+    def _score(self, document: Document, path: Array, passage: Passage) -> Score:
+        model = self.model
+        return Score(
+            id=document.source.id,
+            sentences=len(passage),
+            spm=float(spm(path, model.covariance)),
+            coherence=float(model.coherence(passage, np.arange(len(passage))[None])[0]),
+            reason=None,
+            warnings=list(cautions(document, passage, model)),
+            signature=model.signature,
         )
-        warnings += language.mismatch(sentences, model.language)
-        if document.truncated:
-            warnings.append(
-                f"truncated: {document.truncated} of {count} sentences were too long for the "
-                f"backbone, and were cut to at most {model.backbone.max_tokens} tokens"
-            )
-        raw = float(spm(path, model.covariance))
-        return Score(document.source.id, count, raw, value, None, warnings, model.signature)
 
     def explain(self, document: Document) -> Explanation:
-        path, found = self._trajectory(document), document.sentences
-        score, covariance = self._score(document, path), self.model.covariance
+        text, found, covariance = document.source.text, document.sentences, self.model.covariance
         if document.reason:
-            return Explanation(score, [], document.source.text, path)
+            return Explanation(self.score(document), [], text, np.empty((0, len(covariance))))
+        path, passage = self.model.encoder(document.embeddings), document.passage()
+        surprises, stale = self.model.coherence.surprises(passage), repeated(passage)
         parts = step_shares(path, covariance)
         # Steps that are all of length 0 share alike.
         shares = parts / parts.sum() if parts.any() else np.full(len(parts), 1 / len(parts))
-        starts = line_starts(document.source.text)
+        starts = line_starts(text)
         transitions = [
             Transition(
                 index=step + 1,
                 start=found[step + 1].start,
                 end=found[step + 1].end,
                 line=bisect_right(starts, found[step + 1].start),
-                surprise=float(parts[step]) * len(parts),
+                surprise=float(surprises[step]),
+                flagged=bool(surprises[step] >= FLAGGED),
+                repeated=float(stale[step + 1]),
                 share=float(shares[step]),
                 previous=found[step].text,
                 sentence=found[step + 1].text,
             )
-            for step in np.argsort(-parts, kind="stable").tolist()
+            for step in np.argsort(-surprises, kind="stable").tolist()
         ]
-        return Explanation(score, transitions, document.source.text, whiten(path, covariance))
+        score = self._score(document, path, passage)
+        return Explanation(score, transitions, text, whiten(path, covariance))

@@ -4,6 +4,7 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
@@ -16,6 +17,9 @@ from bridgescore.baselines.cosine import cosine
 from bridgescore.bridge.encoder import Encoder
 from bridgescore.bridge.likelihood import Array, spm
 from bridgescore.bridge.linear import Moments
+from bridgescore.coherence import fitting
+from bridgescore.coherence.corpus import Corpus
+from bridgescore.coherence.model import Coherence
 from bridgescore.corpus.segmentation import SEGMENTER, encodable
 from bridgescore.corpus.source import Text
 from bridgescore.errors import InputError
@@ -23,22 +27,21 @@ from bridgescore.evaluation.bootstrap import interval, resample
 from bridgescore.evaluation.insertion import INSERTION
 from bridgescore.evaluation.selection import HeldOut, Trial, grid, mean_by_task, trials
 from bridgescore.evaluation.shuffles import PAPER_SHUFFLES
-from bridgescore.scoring.calibration import calibrate
 from bridgescore.scoring.documents import Embedding
-from bridgescore.scoring.holdout import Holdout
+from bridgescore.scoring.holdout import Held, Holdout
 from bridgescore.scoring.language import detect
 from bridgescore.scoring.model import Model
 from bridgescore.scoring.results import Accuracy
 
-ENGLISH = "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
-MULTILINGUAL = (
+ENGLISH = BackboneSpec("intfloat/e5-small-v2", "ffb93f3bd4047442299a41ebb6fa998a38507c52", layer=10)
+MULTILINGUAL = BackboneSpec(
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
 )
 
 _CANDIDATES = {"dimension": [8, 16, 32, 48], "ridge": [0.1, 0.3, 1.0, 3.0], "between": [0, 0.25]}
 _CHOSEN_BY = ("block_1", INSERTION)
-_SHRINKAGE = 1e-3
+_SHRINKAGE, _SEED = 1e-3, 0
 _FEWEST, _ENOUGH = 20, 200  # documents
 _LANGUAGE_SAMPLE = 20  # documents
 _SHOWN_REASONS = 5
@@ -56,7 +59,10 @@ def fit(
     device: str,
     progress: bool,
 ) -> Model:
-    """Seven documents in ten fit, two choose the settings and calibrate, and one is the test."""
+    """Of ten documents, seven fit the encoder and two choose its settings.
+
+    All nine fit `coherence`, which is calibrated across their folds. The tenth is the test.
+    """
     if pooling not in POOLINGS:
         raise InputError(f"`pooling` is {pooling!r}, and must be one of {', '.join(POOLINGS)}")
     if language and not re.fullmatch("[a-z]{2,3}", language):
@@ -67,8 +73,13 @@ def fit(
         raise _too_few(len(first))
     language = language or _language(first)
     spec = _backbone(backbone, revision, language)
-    moments = Moments(unit_length=True)
-    holdout = Holdout(moments.add)
+    moments, corpus = Moments(unit_length=True), Corpus(_SEED)
+
+    def learn(document: Held) -> None:
+        moments.add(document.embeddings)
+        corpus.add(document.passage(), document.group)
+
+    holdout = Holdout(learn)
     used = left_out = 0
     embed = Embedding(spec, pooling, language, device)
     for document in embed(chain(first, rest), progress=progress):
@@ -85,13 +96,16 @@ def fit(
     validation, test = holdout.held_out()
     if not moments.documents or min(len(validation), len(test)) < 2:
         raise InputError(
-            f"of {used} documents, {len(validation)} are left to calibrate on and {len(test)} to "
+            f"of {used} documents, {len(validation)} are left to choose on and {len(test)} to "
             f"test on, and each needs 2: {holdout.overlapping} share most of their sentences with "
             "another. Add distinct documents or, with a `group_field`, more groups."
         )
     if used < _ENOUGH:
         log.warning("%d documents are few; a few hundred give a steadier model", used)
-    best = _chosen(moments, validation)
+    best = _chosen(moments, [held.embeddings for held in validation])
+    for held in validation:
+        corpus.add(held.passage(), held.group)
+    coherence = fitting.fit({"corpus": corpus}, _SEED)
     encoder = best.checkpoint.encoder
     covariance = moments.covariance(encoder, shrinkage=_SHRINKAGE)
     counts = {"train": moments.documents, "validation": len(validation), "test": len(test)}
@@ -103,8 +117,8 @@ def fit(
         language,
         encoder,
         covariance,
-        calibrate(list(map(encoder, validation)), covariance),
-        list(shuffle_accuracy(test, encoder, covariance)),
+        coherence,
+        list(shuffle_accuracy(test, encoder, covariance, coherence)),
         artifacts.provenance("model", documents=counts, segmenter=SEGMENTER, **best.settings),
     )
 
@@ -125,11 +139,13 @@ def _language(texts: list[Text]) -> str:
 
 
 def _backbone(name: str | None, revision: str | None, language: str) -> BackboneSpec:
-    name = name or (ENGLISH if language == "en" else MULTILINGUAL)[0]
-    if name == ENGLISH[0] and language != "en":
+    name = name or (ENGLISH if language == "en" else MULTILINGUAL).model
+    if name == ENGLISH.model and language != "en":
         log.warning("%s knows only English, and the text is in '%s'", name, language)
-    known = {} if Path(name).is_dir() else dict([ENGLISH, MULTILINGUAL])
-    return hub.pinned(name, revision or known.get(name))
+    for known in (ENGLISH, MULTILINGUAL):
+        if name == known.model and not Path(name).is_dir():
+            return replace(hub.pinned(name, revision or known.revision), layer=known.layer)
+    return hub.pinned(name, revision)
 
 
 def _chosen(moments: Moments, validation: list[Array]) -> Trial:
@@ -146,10 +162,14 @@ def _chosen(moments: Moments, validation: list[Array]) -> Trial:
     return best
 
 
-def shuffle_accuracy(test: list[Array], encoder: Encoder, covariance: Array) -> Iterator[Accuracy]:
+def shuffle_accuracy(
+    documents: list[Held], encoder: Encoder, covariance: Array, coherence: Coherence
+) -> Iterator[Accuracy]:
+    test = [document.embeddings for document in documents]
     check = HeldOut(test, PAPER_SHUFFLES, "test")
     paths = list(map(encoder, test))
     methods = {
+        "coherence": check.shuffle_tasks(documents, lambda own, at: -coherence(own.passage(), at)),
         "spm": check.shuffle_tasks(paths, lambda path, orders: spm(path[orders], covariance)),
         "cosine": check.shuffle_tasks(test, lambda own, orders: -cosine(own, orders)),
     }

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bridgescore.bridge.likelihood import Array
+from bridgescore.coherence.passage import Passage
 from bridgescore.corpus.segmentation import letters
 from bridgescore.seeding import generator
 
@@ -19,19 +20,26 @@ _MARKS = 2**27  # for the sentences of earlier splits: a fixed table, as a set w
 
 
 @dataclass(frozen=True)
-class _Held:
+class Held:
     embeddings: Array
-    marks: NDArray[np.int64]
+    sentences: Sequence[str]
+    group: str | None
+
+    def passage(self) -> Passage:
+        return Passage.of(self.embeddings, self.sentences)
+
+    def marks(self) -> NDArray[np.int64]:
+        return np.array([_mark(sentence) for sentence in self.sentences])
 
 
 class Holdout:
     """Training documents go to `train` at once. A group's documents stay together."""
 
-    def __init__(self, train: Callable[[Array], None]) -> None:
+    def __init__(self, train: Callable[[Held], None]) -> None:
         self._train = train
         self._deal = _dealt()
         self._groups: dict[str, str] = {}
-        self._held: dict[str, list[_Held]] = {"validation": [], "test": []}
+        self._held: dict[str, list[Held]] = {"validation": [], "test": []}
         self._offered = dict.fromkeys(self._held, 0)
         self._seen = np.zeros(_MARKS // 8, dtype=np.uint8)
         self._random = generator("holdout")
@@ -41,13 +49,13 @@ class Holdout:
         split = self._groups.get(group or "") or next(self._deal)
         if group:
             self._groups[group] = split
-        document = _Held(embeddings, np.array([_mark(sentence) for sentence in sentences]))
+        document = Held(embeddings, sentences, group)
         if split == "train":
             self._learn(document)
             return
         # A reservoir: each document offered is as likely to be kept as any other.
         kept = self._held[split]
-        kept.append(_Held(embeddings[:_SENTENCES].copy(), document.marks[:_SENTENCES].copy()))
+        kept.append(Held(embeddings[:_SENTENCES].copy(), sentences[:_SENTENCES], group))
         self._offered[split] += 1
         if len(kept) > _KEPT:
             slot = min(int(self._random.integers(self._offered[split])), _KEPT)
@@ -56,27 +64,28 @@ class Holdout:
             if not group:
                 self._learn(spare)
 
-    def held_out(self) -> tuple[list[Array], list[Array]]:
+    def held_out(self) -> tuple[list[Held], list[Held]]:
         """Validation and test documents, less those whose sentences mostly occur in another."""
-        splits: list[list[Array]] = []
+        splits: list[list[Held]] = []
         for documents in self._held.values():
             splits.append([])
             for document in documents:
-                known = self._seen[document.marks // 8] >> (document.marks % 8) & 1
+                marks = document.marks()
+                known = self._seen[marks // 8] >> (marks % 8) & 1
                 if 2 * known.sum() > len(known):
                     self.overlapping += 1
                 else:
-                    splits[-1].append(document.embeddings)
+                    splits[-1].append(document)
                     self._remember(document)
         return splits[0], splits[1]
 
-    def _learn(self, document: _Held) -> None:
-        self._train(document.embeddings)
+    def _learn(self, document: Held) -> None:
+        self._train(document)
         self._remember(document)
 
-    def _remember(self, document: _Held) -> None:
-        bits = (1 << (document.marks % 8)).astype(np.uint8)
-        np.bitwise_or.at(self._seen, document.marks // 8, bits)
+    def _remember(self, document: Held) -> None:
+        marks = document.marks()
+        np.bitwise_or.at(self._seen, marks // 8, (1 << (marks % 8)).astype(np.uint8))
 
 
 def _dealt() -> Iterator[str]:

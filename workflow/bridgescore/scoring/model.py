@@ -1,4 +1,4 @@
-"""A model directory: `encoder.safetensors`, and `model.json` with all else that a score needs."""
+"""A model directory: the encoder for `spm`, the fitted `coherence`, and `model.json`."""
 
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -10,14 +10,18 @@ from bridgescore import __version__, artifacts
 from bridgescore.backbone.spec import POOLINGS, BackboneSpec
 from bridgescore.bridge.encoder import Encoder
 from bridgescore.bridge.likelihood import Array
+from bridgescore.coherence.model import Coherence
 from bridgescore.corpus.segmentation import SEGMENTER
 from bridgescore.errors import InputError
 from bridgescore.files import fingerprint
-from bridgescore.scoring.calibration import Calibration
 from bridgescore.scoring.results import Accuracy
 
 SHIPPED = Path(__file__).parents[1] / "models/general"
-ENCODER, DESCRIPTION = "encoder.safetensors", "model.json"
+DESCRIPTION, ENCODER, COHERENCE = FILES = (
+    "model.json",
+    "encoder.safetensors",
+    "coherence.safetensors",
+)
 
 
 @dataclass(frozen=True)
@@ -28,7 +32,7 @@ class Model:
     language: str
     encoder: Encoder
     covariance: Array
-    calibration: Calibration
+    coherence: Coherence
     accuracy: list[Accuracy]
     record: artifacts.Record  # what produced it
 
@@ -36,7 +40,7 @@ class Model:
     def sha256(self) -> str:
         """Of the numbers that decide a score, and not of when or where they were fitted."""
         layers = [[part.tolist() for part in layer] for layer in self.encoder.layers]
-        fitted = self.covariance.tolist(), asdict(self.calibration)
+        fitted = self.covariance.tolist(), self.coherence.sha256
         return fingerprint([layers, self.encoder.unit_length, *fitted])
 
     @cached_property
@@ -58,17 +62,17 @@ class Model:
     def save(self, folder: Path) -> None:
         embedding = {"backbone": self._embedding}
         self.encoder.save(folder / ENCODER, artifacts.provenance("encoder") | embedding)
+        self.coherence.save(folder / COHERENCE, artifacts.provenance("coherence"))
         self.describe(folder / DESCRIPTION)
 
     def describe(self, path: Path) -> None:
-        """Write `model.json` alone, for an encoder that is saved already."""
+        """Write `model.json` alone, where the other files are saved already."""
         description = {
             "sha256": self.sha256,
             "backbone": self._embedding,
             "weights_sha256": self.weights_sha256,
             "language": self.language,
             "accuracy": [asdict(row) for row in self.accuracy],
-            "calibration": asdict(self.calibration),
             "covariance": self.covariance.tolist(),
         }
         artifacts.write_json(path, self.record | description)
@@ -90,7 +94,7 @@ def embedding_of(record: artifacts.Record) -> tuple[BackboneSpec, str]:
 def load(folder: Path) -> Model:
     if not folder.is_dir():
         raise InputError(f"{folder}: no such folder. A model is a folder that `fit` wrote.")
-    for name in (DESCRIPTION, ENCODER):
+    for name in FILES:
         if not (folder / name).is_file():
             raise InputError(
                 f"{folder}: no {name}, so this is not a model. `fit` writes one, and so does the "
@@ -106,7 +110,7 @@ def load(folder: Path) -> Model:
             record["language"],
             encoder,
             np.array(record["covariance"], dtype=np.float64),
-            Calibration(**record["calibration"]),
+            Coherence.load(folder / COHERENCE)[0],
             [Accuracy(**row) for row in record["accuracy"]],
             record,
         )
@@ -116,8 +120,8 @@ def load(folder: Path) -> Model:
         raise InputError(f"{folder / DESCRIPTION}: damaged ({cause}); fit it again") from error
     if not intact:
         raise InputError(
-            f"{folder}: {ENCODER} and {DESCRIPTION} do not give the recorded hash, so one was "
-            "changed or comes from another model; fit it again"
+            f"{folder}: its three files do not give the recorded hash, so one was changed or "
+            "comes from another model; fit it again"
         )
     return model
 

@@ -17,7 +17,7 @@ class Score:
     spm: float | None
     """The mean squared step of the trajectory: near 1 for the model's own text; lower is better."""
     coherence: float | None
-    """The share of held-out documents of like length that score worse: 0 to 1, higher is better."""
+    """The share of sound documents of like kind and length that score worse; higher is better."""
     reason: str | None
     """Why there is no score."""
     warnings: list[str]
@@ -38,7 +38,11 @@ class Transition:
     line: int
     """On which it starts, from 1."""
     surprise: float
-    """The step's squared size: near 1 for an ordinary step, and higher is worse."""
+    """-ln of the share of sound documents' steps that are weaker: 1 on average; higher is worse."""
+    flagged: bool
+    """Whether it is among the weakest 1% of those steps."""
+    repeated: float
+    """The share of the sentence's wording that recent sentences have too, from 0 to 1."""
     share: float
     """Its part of the document's SPM. The shares of all transitions add up to 1."""
     previous: str
@@ -106,7 +110,7 @@ class Accuracy:
 
     task: str
     method: str
-    """`spm`, or the untrained baseline `cosine`."""
+    """`coherence`, `spm`, or the untrained baseline `cosine`."""
     value: float
     low: float
     high: float

@@ -1,11 +1,14 @@
 """Artifacts that several stages read, as arrays by document."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from bridgescore import artifacts
 from bridgescore.bridge.likelihood import Array
@@ -62,6 +65,32 @@ def orders(permutations: Path) -> dict[str, Orders]:
         document: column[rows].flatten().to_numpy().reshape(rows.stop - rows.start, -1)
         for document, rows in _runs(table)
     }
+
+
+@dataclass(frozen=True)
+class Version:
+    """A document, or a copy that has other sentences than it has."""
+
+    document: str
+    donor: str | None = None
+    rows: NDArray[np.integer] | None = None  # among the document's sentences and then the donor's
+
+    def of(self, corpus: Mapping[str, Any]) -> NDArray[Any]:
+        """Its items, of a corpus that has one for each sentence of each document."""
+        parts = [corpus[name] for name in (self.document, self.donor) if name is not None]
+        items = np.concatenate([p if hasattr(p, "shape") else np.array(p, object) for p in parts])
+        return items if self.rows is None else items[self.rows]
+
+
+def versions(permutations: Path) -> Iterator[tuple[Version, Orders]]:
+    """All rows of a permutations file, in order. A document's shuffles come as one."""
+    table = artifacts.read_table(permutations, "permutations")
+    if "donor" not in table.column_names:
+        yield from ((Version(document), own) for document, own in orders(permutations).items())
+        return
+    for document, donor, rows in table.to_pandas()[["document", "donor", "order"]].to_numpy():
+        unchanged = np.arange(len(rows), dtype=np.int32)[None]
+        yield Version(document, None if pd.isna(donor) else donor, rows), unchanged
 
 
 def covariance_of(path: Path, domain: str | None) -> tuple[Array, float]:

@@ -1,6 +1,5 @@
-"""A model, embeddings and insertions -> where each copy's worst transition lies."""
+"""A model and damaged copies -> whether each copy's worst transition is the broken one."""
 
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -9,24 +8,28 @@ import pandas as pd
 from bridgescore import artifacts
 from bridgescore.baselines.cosine import step_distances
 from bridgescore.bridge.likelihood import step_shares
-from bridgescore.evaluation.insertion import worst_steps
+from bridgescore.coherence.model import FLAGGED
+from bridgescore.evaluation.perturbations import broken
 from bridgescore.scoring.model import load
 from bridgescore.stages import loading
+from bridgescore.stages.passages import Passages
+
+LOCATED = ("insertion", "splice", "deletion")
+COLUMNS = ["document", "shuffle", "row", "coherence", "spm", "cosine", "chance", "flagged"]
 
 
-def run(*, model: Path, embeddings: Path, insertions: Path, out: Path) -> None:
-    fitted = load(model.parent)
-    frame = artifacts.read_frame(insertions, "insertions")
-    names = pd.Index(frame.document.unique())
-    vectors = dict(loading.vectors(embeddings, "embeddings"))
-    documents = [vectors[name] for name in names]
-    columns = [frame.position, names.get_indexer(pd.Index(frame.donor)), frame.donor_index]
-    drawn = np.stack(columns, axis=-1).reshape(len(names), -1, 3)
-    shares = partial(step_shares, covariance=fitted.covariance)
-    located = frame[["document", "position"]].assign(
-        sentences=[len(vectors[name]) for name in frame.document],
-        spm=worst_steps(list(map(fitted.encoder, documents)), drawn, shares).ravel(),
-        cosine=worst_steps(documents, drawn, step_distances).ravel(),
-    )
-    record = artifacts.provenance("locations", [model, embeddings, insertions])
-    artifacts.write_table(out, located, record)
+def run(*, model: Path, sentences: Path, embeddings: Path, permutations: Path, out: Path) -> None:
+    fitted, passages = load(model.parent), Passages(embeddings, sentences)
+    names, rows = artifacts.read_frame(permutations, "permutations", ["shuffle"])["shuffle"], []
+    for row, (version, _) in enumerate(loading.versions(permutations)):
+        if names[row] not in LOCATED:
+            continue
+        vectors = version.of(passages.vectors)
+        wrong = broken(np.asarray(version.rows), len(passages.vectors[version.document]))
+        surprises = fitted.coherence.surprises(passages[version])
+        shares = step_shares(fitted.encoder(vectors), fitted.covariance)
+        hits = [wrong[own.argmax()] for own in (surprises, shares, step_distances(vectors))]
+        flagged = surprises[wrong].max() >= FLAGGED
+        rows.append((version.document, names[row], row, *hits, wrong.mean(), flagged))
+    record = artifacts.provenance("locations", [model, sentences, embeddings, permutations])
+    artifacts.write_table(out, pd.DataFrame(rows, columns=COLUMNS), record)

@@ -27,8 +27,11 @@ def run(*, corpus: str, scorer: str, scores: list[Path], resamples: int, out: Pa
 def metrics(
     corpus: str, scorer: str, frames: Mapping[int, pd.DataFrame], resamples: int
 ) -> pd.DataFrame:
-    names = next(iter(frames.values())).columns.drop(KEYS)
-    several = len(names.difference(list(RANKERS))) > 1
+    first = next(iter(frames.values()))
+    names = first.columns.drop(KEYS)
+    # Rankers divide the shuffles between them, and so make one row; each meets every perturbation.
+    shuffled = first["shuffle"].str.startswith(tuple(RANKERS.values())).any()
+    several = len(names.difference(list(RANKERS) if shuffled else [])) > 1
     rows = [
         {"corpus": corpus, "method": f"{scorer}/{name}" if several else scorer} | row
         for name in names

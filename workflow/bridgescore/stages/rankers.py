@@ -1,6 +1,6 @@
 """The file of a trained method: a ranker for each kind of shuffle, and the scores that it gives."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,8 @@ from bridgescore.errors import InputError
 from bridgescore.evaluation import ranking
 from bridgescore.evaluation.methods import RANKERS
 from bridgescore.evaluation.selection import Settings
-from bridgescore.stages import scores_file
+from bridgescore.evaluation.shuffles import Orders
+from bridgescore.stages import loading, scores_file
 
 
 def train(
@@ -38,7 +39,7 @@ def train(
 def score(
     method: ranking.Method,
     ranker: Path,
-    documents: Mapping[str, Any],
+    document: Callable[[loading.Version], Any],
     permutations: Path,
     inputs: Sequence[Path],
     out: Path,
@@ -48,9 +49,9 @@ def score(
     for name, chosen in record["chosen"].items():
         own = {k.partition("/")[2]: v for k, v in tensors.items() if k.startswith(f"{name}/")}
         scorers[name] = method.scorer(own, chosen["settings"])
-    scores_file.write(
-        out,
-        permutations,
-        [ranker, *inputs],
-        lambda document, orders: {n: s(documents[document], orders) for n, s in scorers.items()},
-    )
+
+    def scored(version: loading.Version, orders: Orders) -> dict[str, Array]:
+        own = document(version)
+        return {name: scorer(own, orders) for name, scorer in scorers.items()}
+
+    scores_file.write(out, permutations, [ranker, *inputs], scored)

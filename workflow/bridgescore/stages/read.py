@@ -1,9 +1,11 @@
 """A corpus's sources -> one table of texts."""
 
 import logging
+import math
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import fields
+from contextlib import suppress
+from dataclasses import fields, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -20,7 +22,7 @@ from bridgescore.errors import InputError
 log = logging.getLogger(__name__)
 
 _COLUMNS = ("id", "group", "split", "place", "title", "role", "flaw", "text", "form")
-SCHEMA = pa.schema([(name, pa.string()) for name in _COLUMNS])
+SCHEMA = pa.schema([*((name, pa.string()) for name in _COLUMNS), ("rating", pa.float64())])
 
 
 def run(*, settings: dict[str, Any], out: Path) -> None:
@@ -47,6 +49,7 @@ def run(*, settings: dict[str, Any], out: Path) -> None:
                     "flaw": text.flaw,
                     "text": encodable(text.text),
                     "form": text.form,
+                    "rating": _rating(text, source.get("rating_field")),
                 }
             )
     log.info("%d texts", len(rows))
@@ -67,7 +70,25 @@ def texts(source: dict[str, Any]) -> Iterator[Text]:
     options = {
         field.name: source[field.name] for field in fields(ReadOptions) if field.name in source
     }
-    for text in islice(readers.read(path, ReadOptions(**options)), source.get("limit")):
+    skip: dict[str, str] = source.get("skip", {})
+    named = [*source.get("keep", []), *skip, source.get("rating_field")]
+    options["keep"] = list(filter(None, named))
+    found = readers.read(path, ReadOptions(**options))
+    for number, text in enumerate(islice(found, source.get("limit"))):
         if text.problem:
             raise InputError(text.problem)
-        yield text
+        if any(str(text.kept.get(name)).strip() == value for name, value in skip.items()):
+            continue
+        cycle = source.get("group_cycle")
+        yield replace(text, group=str(number % cycle)) if cycle else text
+
+
+def _rating(text: Text, field: str | None) -> float | None:
+    if field is None:
+        return None
+    value = text.kept.get(field)
+    with suppress(ValueError):
+        if math.isfinite(rating := float(str(value))):
+            return rating
+    found = "nothing" if value in (None, "") else repr(str(value)[:40])
+    raise InputError(f"{text.place}: the rating '{field}' must be a number, and is {found}")

@@ -14,8 +14,8 @@ def run(
     paths = dict(loading.vectors(trajectories, "trajectories"))
     fitted = loading.covariance_of(covariance, domain)
 
-    def score(document: str, orders: Orders) -> dict[str, Array]:
-        copies = paths[document][orders]
+    def score(version: loading.Version, orders: Orders) -> dict[str, Array]:
+        copies = version.of(paths)[orders]
         return {name: method(copies, *fitted) for name, method in TRAJECTORY_SCORES.items()}
 
     scores_file.write(out, permutations, [trajectories, covariance], score)

@@ -16,6 +16,9 @@ def run(
     out: Path,
 ) -> None:
     fitted = loading.covariance_of(covariance, domain)
-    paths = loading.vectors(trajectories, "trajectories")
-    documents = {name: classifier.Document(path, *fitted) for name, path in paths}
-    rankers.score(classifier, classifiers, documents, permutations, [trajectories, covariance], out)
+    paths = dict(loading.vectors(trajectories, "trajectories"))
+
+    def document(version: loading.Version) -> classifier.Document:
+        return classifier.Document(version.of(paths), *fitted)
+
+    rankers.score(classifier, classifiers, document, permutations, [trajectories, covariance], out)

@@ -12,5 +12,5 @@ def run(*, embeddings: Path, permutations: Path, out: Path) -> None:
         out,
         permutations,
         [embeddings],
-        lambda document, orders: {"cosine": cosine(vectors[document], orders)},
+        lambda version, orders: {"cosine": cosine(version.of(vectors), orders)},
     )

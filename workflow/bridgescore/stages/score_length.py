@@ -7,4 +7,4 @@ from bridgescore.stages import scores_file
 
 
 def run(*, permutations: Path, out: Path) -> None:
-    scores_file.write(out, permutations, [], lambda document, orders: {"length": length(orders)})
+    scores_file.write(out, permutations, [], lambda version, orders: {"length": length(orders)})

@@ -15,15 +15,16 @@ def run(
     *, model: Path, sentences: Path, permutations: Path, cache: Path, device: str, out: Path
 ) -> None:
     documents = loading.sentences(sentences)
+    count = sum(len(orders) for _, orders in loading.versions(permutations))
     with (
         language_models.surprises(model, cache, device) as surprise,
-        progress(len(loading.orders(permutations)), "perplexity", "document") as bar,
+        progress(count, "perplexity", "text") as bar,
     ):
 
-        def score(document: str, orders: Orders) -> dict[str, Array]:
-            texts = (" ".join(documents[document][index] for index in order) for order in orders)
+        def score(version: loading.Version, orders: Orders) -> dict[str, Array]:
+            texts = map(" ".join, version.of(documents)[orders])
             found = [-log_likelihood(surprise(text, "", False)) for text in texts]
-            bar.update()
+            bar.update(len(orders))
             return {"perplexity": np.exp(found)}
 
         scores_file.write(out, permutations, [sentences, model], score)

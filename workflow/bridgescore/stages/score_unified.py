@@ -8,4 +8,4 @@ from bridgescore.stages import loading, rankers
 
 def run(*, ranker: Path, embeddings: Path, permutations: Path, out: Path) -> None:
     vectors = dict(loading.vectors(embeddings, "embeddings"))
-    rankers.score(unified, ranker, vectors, permutations, [embeddings], out)
+    rankers.score(unified, ranker, lambda own: own.of(vectors), permutations, [embeddings], out)

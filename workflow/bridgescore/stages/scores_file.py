@@ -18,13 +18,14 @@ def write(
     out: Path,
     permutations: Path,
     inputs: Sequence[Path],
-    score: Callable[[str, Orders], Mapping[str, Array]],
+    score: Callable[[loading.Version, Orders], Mapping[str, Array]],
 ) -> None:
-    """Originals and copies pass through `score` together, a document at a time."""
-    orders = loading.orders(permutations)
-    scored = [score(document, own) for document, own in orders.items()]
+    """Originals and copies alike pass through `score`."""
+    scored, lengths = [], []
+    for version, orders in loading.versions(permutations):
+        scored.append(score(version, orders))
+        lengths += [orders.shape[1]] * len(orders)
     table = artifacts.read_table(permutations, "permutations", ["document", "shuffle"])
-    lengths = np.concatenate([np.full(len(own), own.shape[1]) for own in orders.values()])
     table = table.append_column("sentences", pa.array(lengths, pa.int32()))
     for name in scored[0]:
         table = table.append_column(name, pa.array(np.concatenate([s[name] for s in scored])))

@@ -17,7 +17,7 @@ _OF_THE_TEXT = ("group", "split", "place", "title", "role", "flaw")
 SCHEMA = pa.schema(
     [(name, pa.string()) for name in ("document", "text_id", *_OF_THE_TEXT)]
     + [(name, pa.list_(pa.int64())) for name in ("starts", "ends")]
-    + [("sentences", pa.list_(pa.string()))]
+    + [("sentences", pa.list_(pa.string())), ("rating", pa.float64())]
 )
 
 
@@ -31,7 +31,7 @@ def run(*, corpus: str, texts: Path, settings: dict[str, Any], out: Path) -> Non
             parts = {f"{name}#{n}": found[r.start : r.stop] for n, r in enumerate(runs, 1)}
         for document, part in parts.items():
             rows.append(
-                {key: row[key] for key in _OF_THE_TEXT}
+                {key: row[key] for key in (*_OF_THE_TEXT, "rating")}
                 | {
                     "document": document,
                     "text_id": name,

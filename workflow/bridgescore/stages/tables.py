@@ -17,6 +17,8 @@ def run(*, metrics: list[Path], settings: dict[str, Any], out: Path) -> None:
     for name in settings["tables"]:
         table = TABLES[name]
         mean = f", mean of {seeds} seeds" if seeds > 1 and not table.by_seed else ""
-        method = f"Accuracy in %{mean}, with a 95% interval from resampling test documents."
+        method = (
+            f"Accuracy in %{mean}, with a 95% interval from resampling {table.split} documents."
+        )
         caption = " ".join([method, table.remark, settings.get("remark", ""), settings["note"]])
         markup.write_all(out / name, table.title, caption, long_form(frame, table))

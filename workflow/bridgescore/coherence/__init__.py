@@ -1,0 +1,1 @@
+"""The score `coherence`: links between sentences, fresh text, and their calibration."""

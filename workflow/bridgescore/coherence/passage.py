@@ -1,0 +1,95 @@
+"""A document as `coherence` reads it: each sentence's embedding, and hashes of its words."""
+
+import functools
+import re
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bridgescore.bridge.encoder import unit
+from bridgescore.bridge.likelihood import Array
+from bridgescore.corpus.segmentation import letters
+
+Integers = NDArray[np.integer]
+
+RUN = 12  # characters
+_STEM = 6  # letters of a word that count, so that most of its forms are one
+_POWERS = np.uint64(1_000_003) ** np.arange(RUN, dtype=np.uint64)
+
+
+class Words(NamedTuple):
+    key: str  # equal for a sentence and its repeats
+    size: int  # in words
+    opener: int
+    stems: Integers  # these two are distinct hashes
+    runs: Integers
+
+
+@functools.lru_cache(maxsize=4096)
+def _words(sentence: str) -> Words:
+    found = re.findall(r"[^\W_]+", sentence.casefold()) or [""]
+    stems = np.array([zlib.crc32(word[:_STEM].encode()) for word in found])
+    text = f" {' '.join(found)} ".ljust(RUN)
+    codes = np.frombuffer(text.encode("utf-32-le"), np.uint32).astype(np.uint64)
+    runs = np.unique(np.convolve(codes, _POWERS, "valid"))
+    return Words(letters(sentence), len(found), int(stems[0]), np.unique(stems), runs)
+
+
+@dataclass(frozen=True)
+class Passage:
+    vectors: Array  # (sentences, width), each of length 1
+    words: Sequence[Words]
+
+    @classmethod
+    def of(cls, embeddings: Array, sentences: Sequence[str]) -> "Passage":
+        return cls(unit(embeddings).astype(np.float32), list(map(_words, sentences)))
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __add__(self, other: "Passage") -> "Passage":
+        return Passage(np.concatenate([self.vectors, other.vectors]), [*self.words, *other.words])
+
+    def take(self, rows: Integers) -> "Passage":
+        return Passage(self.vectors[rows], [self.words[row] for row in rows])
+
+    def distinct(self, orders: Integers) -> tuple["Passage", Integers]:
+        """Without its repeats; each order keeps the place where it first has a sentence."""
+        keys = np.array([words.key for words in self.words], object)
+        _, firsts, which = np.unique(keys, return_index=True, return_inverse=True)
+        if len(firsts) == len(self):
+            return self, orders
+        kept = [own[np.sort(np.unique(own, return_index=True)[1])] for own in which[orders]]
+        return self.take(firsts), np.array(kept)
+
+
+class Recurrences(NamedTuple):
+    """Each time that a sentence has an item of an earlier one."""
+
+    item: Integers  # (recurrences,)
+    holders: Integers  # how many sentences have that item
+    place: Integers  # (orders, recurrences): of the sentence
+    gap: Integers  # how far back the last one with the item lies
+
+    def totals(self, places: Integers, values: Array, length: int) -> Array:
+        """The sum of `values` at each place of each order: (orders, length)."""
+        cells = places + length * np.arange(len(places))[:, None]
+        sums = np.bincount(cells.ravel(), values.ravel(), len(places) * length)
+        return sums.reshape(-1, length).astype(float)
+
+
+def recurrences(items: Sequence[Integers], orders: Integers) -> Recurrences:
+    """`items` holds each sentence's distinct ones."""
+    length = len(items)
+    sentence = np.repeat(np.arange(length), [len(own) for own in items])
+    names, which, holders = np.unique(np.concatenate(items), False, True, True)
+    shared = holders[which] > 1
+    codes = np.sort(which[shared] * length + np.argsort(orders, axis=1)[:, sentence[shared]])
+    which = codes[0] // length  # the same in every order
+    later = np.flatnonzero(which[1:] == which[:-1]) + 1
+    gaps = codes[:, later] - codes[:, later - 1]
+    return Recurrences(names[which[later]], holders[which[later]], codes[:, later] % length, gaps)

@@ -1,0 +1,57 @@
+"""Spearman's correlation of a score with people's ratings, also with length partialled out."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bridgescore.bridge.likelihood import Array
+
+METRICS = ("spearman", "partial")
+
+
+def agreement(
+    scores: Array,
+    ratings: Array,
+    lengths: Array,
+    groups: NDArray[np.intp],
+    weights: Array,
+    *,
+    within: bool,
+) -> Array:
+    """Each of `METRICS` under each weighting of the groups: (2, weightings).
+
+    With `within`, it is the mean of the groups' own correlations. A text whose score is NaN takes
+    the median of those that it is compared with, which neither rewards nor punishes the gap.
+    """
+    if not within:
+        return _correlations(scores, ratings, lengths, weights[:, groups])
+    members = [groups == group for group in range(weights.shape[1])]
+    own = [_correlations(scores[m], ratings[m], lengths[m], np.ones((1, m.sum()))) for m in members]
+    result: Array = np.hstack(own) @ weights.T / weights.sum(axis=1)
+    return result
+
+
+def _correlations(scores: Array, ratings: Array, lengths: Array, weights: Array) -> Array:
+    known = scores[~np.isnan(scores)]
+    filled = np.where(np.isnan(scores), np.median(known) if len(known) else 0, scores)
+    score, rating, length = (_ranks(values, weights) for values in (filled, ratings, lengths))
+
+    def without_length(ranks: Array) -> Array:
+        return _unit(ranks - length * (ranks * length).sum(axis=1, keepdims=True))
+
+    partial = without_length(score) * without_length(rating)
+    return np.stack([(score * rating).sum(axis=1), partial.sum(axis=1)])
+
+
+def _ranks(values: Array, weights: Array) -> Array:
+    """Mid-ranks, were each value there `weights` times. A product of two is a correlation."""
+    place = np.unique(values, return_inverse=True)[1]
+    counts = np.array([np.bincount(place, row) for row in weights])
+    middles = counts.cumsum(axis=1) - counts / 2 - counts.sum(axis=1, keepdims=True) / 2
+    return _unit(middles[:, place] * np.sqrt(weights))
+
+
+def _unit(rows: Array) -> Array:
+    """What does not vary correlates with nothing."""
+    size = np.linalg.norm(rows, axis=1, keepdims=True)
+    result: Array = rows / np.where(size > 1e-7, size, np.inf)
+    return result
