@@ -108,7 +108,8 @@ def test_freshness_counts_the_runs_that_no_recent_sentence_has(sentences):
     texts = [f" {' '.join(own)} ".ljust(12) for own in words]
     runs = [{text[at : at + 12] for at in range(len(text) - 11)} for text in texts]
     new = [len(own.difference(*runs[max(t - 32, 0) : t])) for t, own in enumerate(runs)]
+    word = np.mean([len(one) + 1 for own in words for one in own])
     passage = Passage.of(np.ones((len(sentences), 1)), sentences)
     found = freshness(passage, np.arange(len(sentences))[None])
-    assert found == pytest.approx([sum(new) / sum(map(len, words))])
+    assert found == pytest.approx([word * sum(new) / sum(map(len, runs))])
     assert repeated(passage) == pytest.approx(1 - np.divide(new, list(map(len, runs))))

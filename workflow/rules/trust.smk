@@ -56,7 +56,7 @@ rule ratings:
             rules.score_perplexity.output, test=RATED, corpus=lineups.sampled(RATERS, config)
         ),
     output:
-        table_files("ratings", "smoothness"),
+        table_files("ratings", "confounds"),
     log:
         LOGS / "ratings.log",
     conda:

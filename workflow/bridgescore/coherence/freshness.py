@@ -17,9 +17,10 @@ def _counts(passage: Passage, orders: Integers) -> tuple[Array, Array]:
 
 
 def freshness(passage: Passage, orders: Integers) -> Array:
-    """New runs of characters for each word: (orders,). Short words and sentences give fewer too."""
+    """New characters for each word: (orders,). Repetition gives fewer, and so do short words."""
     runs, stale = _counts(passage, orders)
-    result: Array = (runs - stale).sum(axis=1) / sum(words.size for words in passage.words)
+    word = sum(own.characters for own in passage.words) / sum(own.size for own in passage.words)
+    result: Array = word * (1 - stale.sum(axis=1) / runs.sum(axis=1))
     return result
 
 

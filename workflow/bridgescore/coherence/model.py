@@ -57,9 +57,9 @@ class Kind:
 def combined(order: Array, fresh: Array, share: float, weight: float) -> Array:
     """From two standard scores, and the share of sentences that are no repeats.
 
-    Stale text is punished, and text that is fresher than usual gains next to nothing.
+    Stale text is punished, and text that is fresher than usual gains nothing.
     """
-    result: Array = order + weight * log_ndtr(fresh) + _REPEATS * np.log(share)
+    result: Array = order + weight * np.minimum(fresh, 0) + _REPEATS * np.log(share)
     return result
 
 
@@ -95,6 +95,12 @@ class Coherence:
             )
         result: Array = -log_ndtr(standard)
         return result
+
+    def freshness(self, passage: Passage) -> float:
+        """As a standard score among sound documents of its kind and length."""
+        fresh = freshness(passage, np.arange(len(passage))[None])
+        shares = self._shares(passage)
+        return float(sum(share * kind.freshness(fresh, len(passage))[0] for share, kind in shares))
 
     @property
     def longest(self) -> int:

@@ -24,6 +24,7 @@ _POWERS = np.uint64(1_000_003) ** np.arange(RUN, dtype=np.uint64)
 class Words(NamedTuple):
     key: str  # equal for a sentence and its repeats
     size: int  # in words
+    characters: int  # with a blank after each word
     opener: int
     stems: Integers  # these two are distinct hashes
     runs: Integers
@@ -36,7 +37,8 @@ def _words(sentence: str) -> Words:
     text = f" {' '.join(found)} ".ljust(RUN)
     codes = np.frombuffer(text.encode("utf-32-le"), np.uint32).astype(np.uint64)
     runs = np.unique(np.convolve(codes, _POWERS, "valid"))
-    return Words(letters(sentence), len(found), int(stems[0]), np.unique(stems), runs)
+    sizes = len(found), len(found) + sum(map(len, found))
+    return Words(letters(sentence), *sizes, int(stems[0]), np.unique(stems), runs)
 
 
 @dataclass(frozen=True)

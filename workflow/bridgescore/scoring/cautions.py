@@ -10,6 +10,7 @@ from bridgescore.scoring.model import Model
 
 # The shares of repeated sentences, and of repeated wording, from which a warning is given.
 _SENTENCES, _WORDING = 0.1, 1 / 3
+_PLAIN = -2.5  # a standard score
 _FLATTERS = "which flatters spm; coherence is lowered for it"
 
 
@@ -19,6 +20,11 @@ def cautions(document: Document, passage: Passage, model: Model) -> Iterator[str
         yield f"repetitive: {repeats} of {count} sentences repeat an earlier one, {_FLATTERS}"
     elif (share := repeated(passage).mean()) >= _WORDING:
         yield f"repetitive: {share:.0%} of the wording repeats earlier sentences, {_FLATTERS}"
+    elif model.coherence.freshness(passage) < _PLAIN:
+        yield (
+            "plain: its words are shorter or less varied than in nearly all of the model's "
+            "documents, and coherence is lowered for it"
+        )
     if distinct > 2 * model.coherence.longest:
         yield (
             f"length: the model is calibrated on documents of up to {model.coherence.longest} "

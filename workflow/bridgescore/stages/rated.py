@@ -20,13 +20,14 @@ def texts(sentences: Path, documents: pd.DataFrame) -> pd.DataFrame:
 
 
 def counts(sentences: Path) -> pd.DataFrame:
-    """Of each text that has words: their mean length, its freshness, and its repeated share."""
+    """Of each text that is not empty: its words' mean length, freshness and repeated share."""
     rows = {}
     for name, found in loading.sentences(sentences).items():
-        if words := " ".join(found).split():
+        if found:
             passage = Passage.of(np.ones((len(found), 1)), found)
+            sizes = np.sum([(own.characters, own.size) for own in passage.words], axis=0)
             rows[name] = {
-                "letters": np.mean(list(map(len, words))),
+                "letters": sizes[0] / sizes[1] - 1,
                 "freshness": freshness(passage, np.arange(len(found))[None])[0],
                 "repeated": repeated(passage).mean(),
             }

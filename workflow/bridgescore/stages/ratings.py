@@ -25,11 +25,11 @@ CAPTION = (
     "read. A trained baseline has a ranker for block shuffles and one for local shuffles. "
     "Word-length is the mean number of characters, and freshness is that part of coherence alone."
 )
-SMOOTHNESS = (
+CONFOUNDS = (
     "Spearman's correlations over all rated texts, mean of the seeds, with a 95% interval from "
-    "resampling groups. Repetition: of the score with the share of a text that repeats its own "
-    "wording; positive means that the score favours repetition. Ratings: of the score with the "
-    "ratings, and then the same with that share partialled out."
+    "resampling groups. Repetition is the share of a text that repeats its own wording, and word "
+    "length its words' mean number of characters. Spearman: of the score with that; positive means "
+    "that the score favours it. Partial: of the score with the ratings, with that partialled out."
 )
 _COUNTS = {
     "length/words": "words",
@@ -60,14 +60,14 @@ def run(
         loading.corpus_of(sample, "permutations"): (sample, perplexity)
         for sample, perplexity in zip(samples, perplexities, strict=True)
     }
-    listed, rows, smooth = artifacts.read_frame(documents, "documents"), [], []
+    listed, rows, confounded = artifacts.read_frame(documents, "documents"), [], []
     for path in sentences:
         corpus = loading.corpus_of(path, "sentences")
         texts = rated.texts(path, listed).join(rated.counts(path))
         methods = found[corpus] | {method: [texts[column]] for method, column in _COUNTS.items()}
         within = corpus in settings["within"]
-        own = _smoothness(texts, found[corpus], settings["resamples"], within=within)
-        smooth += [row | {"corpus": corpus} for row in own]
+        own = _confounds(texts, found[corpus], settings["resamples"], within=within)
+        confounded += [row | {"corpus": corpus} for row in own]
         parts = {"all": (texts, methods)}
         if texts.split.nunique() > 1 and (texts.split == "test").any():
             parts["test"] = texts[texts.split == "test"], methods
@@ -83,9 +83,9 @@ def run(
     remark = f"In {grouped} it is taken within each group, and averaged." if grouped else ""
     caption = " ".join([CAPTION, remark, settings["remark"], settings["note"]])
     markup.write_all(out / "ratings", "Agreement with people", caption, with_paper(rows), digits=3)
-    caption = " ".join([SMOOTHNESS, remark, settings["note"]])
-    title = "Scores and repetition"
-    markup.write_all(out / "smoothness", title, caption, with_paper(smooth), digits=3)
+    caption = " ".join([CONFOUNDS, remark, settings["note"]])
+    title = "What else the scores follow"
+    markup.write_all(out / "confounds", title, caption, with_paper(confounded), digits=3)
 
 
 def _methods(scorer: str, path: Path) -> Iterator[tuple[str, "pd.Series[float]"]]:
@@ -103,16 +103,16 @@ def _rows(
             yield row
 
 
-def _smoothness(
+def _confounds(
     texts: pd.DataFrame, methods: Scores, resamples: int, *, within: bool
 ) -> Iterator[dict[str, Any]]:
-    texts = texts.fillna({"repeated": 0})
+    texts = texts.fillna({"repeated": 0, "letters": 0})
     people = methods | {"people": [texts.rating]}
-    for row in _correlations(texts, people, "repeated", "words", resamples, within=within):
-        if row["metric"] == "spearman":
-            yield row | {"task": "repetition"}
-    for row in _correlations(texts, methods, "rating", "repeated", resamples, within=within):
-        yield row | {"task": "ratings"}
+    for task, column in (("repetition", "repeated"), ("word_length", "letters")):
+        plain = _correlations(texts, people, column, column, resamples, within=within)
+        partial = _correlations(texts, methods, "rating", column, resamples, within=within)
+        yield from (row | {"task": task} for row in plain if row["metric"] == "spearman")
+        yield from (row | {"task": task} for row in partial if row["metric"] == "partial")
 
 
 def _correlations(
