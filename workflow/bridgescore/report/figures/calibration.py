@@ -14,7 +14,7 @@ _COLOURS = BLUE, RED, GREEN, ORANGE, PURPLE, "#56B4E9", "black"
 
 def draw(standings: pd.DataFrame) -> Figure:
     models = standings.model.unique()
-    figure = Figure(figsize=(10, 0.9 + 3.2 * len(models)), layout="constrained")
+    figure = Figure(figsize=(10, 0.9 + 3.8 * len(models)), layout="constrained")
     for model, row in zip(models, figure.subplots(len(models), 3, squeeze=False), strict=True):
         own = standings[standings.model == model]
         bands = {f"{name} sentences": own[own.fitted & (own.band == name)] for name in BANDS}
@@ -40,4 +40,4 @@ def _curves(axes: Axes, parts: dict[str, pd.DataFrame], column: str, label: str)
             axes.step(values, heights, where="post", color=colour, linewidth=1.1, label=text)
     axes.set(xlabel=label, xlim=(-0.02, 1.02), ylim=(0, 1.02))
     if axes.get_legend_handles_labels()[0]:
-        axes.legend(fontsize=6.5, handlelength=1.2)
+        axes.legend(fontsize=6.5, ncols=2, loc="upper center", bbox_to_anchor=(0.5, -0.17))
