@@ -18,6 +18,7 @@ from bridgescore.errors import InputError
 from bridgescore.plan import Plan, backbone_of, encoder_of
 
 ROOT = Path(__file__).resolve().parents[1]
+_TARGETS = "tables", "figures", "summary"
 
 
 def timed(folder: Path, config: Config, cores: int, *targets: str) -> float:
@@ -60,9 +61,9 @@ def benchmark(config: Config, backbone: str, scratch: Path, cores: int) -> None:
     for name, encoder in own["encoders"].items():
         model = f"{backbone}/{name}"
         alone = scratch / model, own | {"encoders": {name: encoder}}, cores
-        row(model, "everything else", timed(*alone))
+        row(model, "everything else", timed(*alone, *_TARGETS))
         row(model, "redraw", timed(*alone, "tables", "figures", "--force"))
-        row(model, "second run", timed(*alone))
+        row(model, "second run", timed(*alone, *_TARGETS))
 
 
 def main() -> None:

@@ -22,16 +22,35 @@ def test_the_headline_table_repeats_the_published_figures():
         assert list(map(float, cells)) == list(published.loc[tasks, column])
 
 
+def _figures(rows):
+    return {*rows.value, *rows.low, *rows.high}
+
+
 @pytest.mark.parametrize("page", ["README.md", "docs/model-card.md"])
 def test_the_shipped_models_tables_repeat_the_published_figures(page):
-    published = pd.concat(map(_published, ("shipped-model", "domains")))
-    rows = re.findall(r"^\| [^|]*`([\w-]+)`[^|]*\|(.*)", (ROOT / page).read_text(), re.M)
-    rows = [(corpus, cells) for corpus, cells in rows if corpus in set(published.corpus)]
+    names = "general/card", "general/perturbations", "general/locations", "domains"
+    published = pd.concat(map(_published, names))
+    published = published[published.method.str.endswith(("/coherence", "/cosine"))]
+    rows = re.findall(r"^\| [^|]*, `([\w-]+)` \|(.*)", (ROOT / page).read_text(), re.M)
     assert len(rows) > 2
     for corpus, cells in rows:
-        own = published[published.corpus == corpus]
-        known = {f"{value:.2f}" for value in [*own.value, *own.low, *own.high]}
-        assert set(re.findall(r"-?\d+\.\d+", cells)) <= known
+        figures = set(map(float, re.findall(r"-?\d+\.\d+", cells)))
+        assert figures
+        assert figures <= _figures(published[published.corpus == corpus])
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/coherence.md"])
+def test_a_table_that_links_to_its_source_repeats_its_figures(page):
+    pattern = r"^\| \[\w+\]\(\S*published/(general/\w+)\.md\)(.*?)\n\n"
+    tables = re.findall(pattern, (ROOT / page).read_text(), re.M | re.S)
+    assert tables
+    for name, table in tables:
+        published = _published(name)
+        rows = re.findall(r"^\| `([^`]+)`[^|]*(.*)", table, re.M)
+        assert len(rows) > 2
+        for label, cells in rows:
+            own = published[(published.method == label) | (published.task == label)]
+            assert set(map(float, re.findall(r"-?\d+\.\d+", cells))) <= _figures(own), label
 
 
 def test_the_map_of_the_paper_repeats_the_published_figures():
@@ -73,7 +92,13 @@ def test_the_out_of_distribution_headline_repeats_the_published_figures():
         assert figures == [own[method, task, "auroc"] for own in tables for task in ("far", "near")]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/paper.md", "docs/ood.md", "docs/tv-score.md"])
+@pytest.mark.parametrize(
+    "page",
+    [
+        "README.md",
+        *(f"docs/{name}.md" for name in ("paper", "ood", "tv-score", "coherence", "model-card")),
+    ],
+)
 def test_links_hold(page):
     links = re.findall(r"\]\(([^)#:]+)[)#]", (ROOT / page).read_text())
     assert links
