@@ -85,7 +85,7 @@ def test_an_unreachable_hub_gets_a_message_that_says_what_to_do(tmp_path, host):
     nowhere = {"HF_ENDPOINT": host.address, "HF_HOME": str(tmp_path), "HF_HUB_CACHE": str(tmp_path)}
     done = run(*COMMAND, "score", "-", input=LINE, env=ENVIRONMENT | nowhere)
     assert (done.returncode, done.stdout) == (1, "")
-    assert "hf download sentence-transformers/all-MiniLM-L6-v2 --revision 1110a" in done.stderr
+    assert "hf download intfloat/e5-small-v2 --revision ffb93" in done.stderr
     assert "--backbone" in done.stderr
     assert "Traceback" not in done.stderr
 

@@ -28,7 +28,7 @@ def value(model, passage):
 @pytest.fixture(scope="module")
 def model():
     random = np.random.default_rng(0)
-    smooth, rough = drifting(random, 150), drifting(random, 150, noise=2.5, offset=-6)
+    smooth, rough = drifting(random, 300), drifting(random, 300, noise=2.5, offset=-6)
     return fit({"smooth": corpus(smooth), "rough": corpus(rough)}, 0)
 
 

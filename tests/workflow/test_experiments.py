@@ -152,7 +152,7 @@ def test_the_ablation_reads_no_test_document(run):
     assert {"minilm, whole", "minilm, no words", "minilm, no freshness"} < set(found.method)
     documents = pd.read_parquet(run / "documents.parquet")
     sizes = documents.groupby(["corpus", "split"]).size()
-    assert set(found.n[found.corpus == "validation"]) == {sizes["home", "validation"]}
+    assert set(found.n[found.task == "block_1"]) == {sizes["home", "validation"]}
     assert set(found.n[found.corpus == "rated"]) == {16 - sizes["rated", "test"]}
 
 

@@ -92,7 +92,7 @@ def test_a_score_can_be_worked_out_again_from_the_files(run):
 @pytest.mark.parametrize("encoder", ["linear", "cl"])
 def test_the_scorer_loads_a_pipeline_model_and_agrees_with_its_scores(run, encoder):
     scores = pd.read_parquet(run / f"scores/speeches/minilm/{encoder}/seed0.parquet")
-    shared = pd.read_parquet(run / "scores/speeches/minilm/linear/coherence/seed0.parquet")
+    shared = pd.read_parquet(run / "scores/speeches/minilm/cl/coherence/seed0.parquet")
     scores["coherence"] = shared.coherence
     expected = scores[scores.shuffle == "original"].iloc[:3]
     texts = pd.read_parquet(run / "texts/speeches.parquet").set_index("id").text
@@ -121,7 +121,7 @@ def test_the_table_of_locations_counts_what_explain_finds(run):
 
 
 def test_the_table_of_calibration_is_of_the_originals_values(run):
-    scores = pd.read_parquet(run / "scores/speeches/minilm/linear/coherence/seed0.parquet")
+    scores = pd.read_parquet(run / "scores/speeches/minilm/cl/coherence/seed0.parquet")
     own = scores[scores.shuffle == "original"]
     table = pd.read_csv(run / "tables/calibration.csv")
     means = table.query("method == 'minilm/linear/coherence' and metric == 'mean'")
@@ -131,7 +131,7 @@ def test_the_table_of_calibration_is_of_the_originals_values(run):
     assert found["fitted corpora", "3-7"] == pytest.approx(100 * band.mean(), abs=0.01)
     assert (run / "figures/calibration.png").read_bytes().startswith(b"\x89PNG")
     card = pd.read_csv(run / "tables/card.csv").set_index(["task", "method"]).value
-    assert card["block_1", "minilm/linear/coherence"] > 75
+    assert card["block_1", "minilm/cl/coherence"] > 75
 
 
 def test_sentences_slice_back_out_of_their_texts(run):
