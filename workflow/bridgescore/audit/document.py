@@ -59,10 +59,11 @@ def _listed(documents: Path, name: str, corpus: str | None) -> dict[Any, Any]:
 
 def _copies(run: Path, corpus: str, document: str) -> Iterator[dict[str, Any]]:
     for path in sorted((run / f"permutations/{corpus}").glob("seed*.parquet")):
+        seed = _seed(path)
         for row, copy in enumerate(_rows(path, "permutations", document).to_dict("records")):
             donor = None if pd.isna(copy.get("donor")) else copy["donor"]
             found = {"shuffle": copy["shuffle"], "order": copy["order"].tolist(), "donor": donor}
-            yield {"seed": _seed(path), "row": row} | found
+            yield {"seed": seed, "row": row} | found
 
 
 def _shuffle_scores(run: Path, corpus: str, document: str) -> Iterator[dict[str, Any]]:

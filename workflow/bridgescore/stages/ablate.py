@@ -15,8 +15,6 @@ from bridgescore.coherence.model import Coherence
 from bridgescore.coherence.passage import Passage
 from bridgescore.coherence.variants import variants
 from bridgescore.evaluation import perturbations
-from bridgescore.evaluation.agreement import agreement
-from bridgescore.evaluation.bootstrap import estimate, weightings
 from bridgescore.evaluation.shuffles import ORIGINAL, draw_all
 from bridgescore.evaluation.summary import summarise
 from bridgescore.stages import loading, passages, rated
@@ -100,7 +98,6 @@ def _agreement(
         else np.nan
         for name, length in texts.sentences.items()
     ]
-    groups, names = pd.factorize(texts.group)
-    given = texts.rating.to_numpy(), texts.words.to_numpy(), groups
-    values, _ = agreement(np.array(scores), *given, weightings(len(names), resamples), within=False)
-    return {"task": "spearman"} | estimate(100 * values, len(texts))
+    methods = {"coherence": [pd.Series(scores, texts.index, float)]}
+    plain, _ = rated.correlations(texts, methods, "rating", "words", resamples, within=False)
+    return plain | {"task": "spearman"} | {k: 100 * plain[k] for k in ("value", "low", "high")}

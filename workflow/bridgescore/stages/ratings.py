@@ -5,16 +5,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from bridgescore import artifacts
-from bridgescore.evaluation.agreement import METRICS, agreement
-from bridgescore.evaluation.bootstrap import estimate, weightings
 from bridgescore.evaluation.methods import oriented
 from bridgescore.report import markup
 from bridgescore.report.tables import with_paper
 from bridgescore.stages import loading, rated
+from bridgescore.stages.rated import Scores
 from bridgescore.stages.scores_file import KEYS
 
 CAPTION = (
@@ -37,8 +35,6 @@ _COUNTS = {
     "word-length": "letters",
     "freshness": "freshness",
 }
-
-Scores = dict[str, list["pd.Series[float]"]]  # a method's, by document, for each seed
 
 
 def run(
@@ -98,7 +94,7 @@ def _methods(scorer: str, path: Path) -> Iterator[tuple[str, "pd.Series[float]"]
 def _rows(
     texts: pd.DataFrame, methods: Scores, resamples: int, *, within: bool
 ) -> Iterator[dict[str, Any]]:
-    for row in _correlations(texts, methods, "rating", "words", resamples, within=within):
+    for row in rated.correlations(texts, methods, "rating", "words", resamples, within=within):
         if (row["method"], row["metric"]) != ("length/words", "partial"):
             yield row
 
@@ -109,21 +105,7 @@ def _confounds(
     texts = texts.fillna({"repeated": 0, "letters": 0})
     people = methods | {"people": [texts.rating]}
     for task, column in (("repetition", "repeated"), ("word_length", "letters")):
-        plain = _correlations(texts, people, column, column, resamples, within=within)
-        partial = _correlations(texts, methods, "rating", column, resamples, within=within)
+        plain = rated.correlations(texts, people, column, column, resamples, within=within)
+        partial = rated.correlations(texts, methods, "rating", column, resamples, within=within)
         yield from (row | {"task": task} for row in plain if row["metric"] == "spearman")
         yield from (row | {"task": task} for row in partial if row["metric"] == "partial")
-
-
-def _correlations(
-    texts: pd.DataFrame, methods: Scores, target: str, control: str, resamples: int, *, within: bool
-) -> Iterator[dict[str, Any]]:
-    """Of each method with one column of the texts, and with another partialled out."""
-    groups, names = pd.factorize(texts.group)
-    weights = weightings(len(names), resamples)
-    given = texts[target].to_numpy(), texts[control].to_numpy(), groups, weights
-    for method, seeds in methods.items():
-        scores = (own.reindex(texts.index).to_numpy(float) for own in seeds)
-        means = np.mean([agreement(own, *given, within=within) for own in scores], axis=0)
-        for metric, values in zip(METRICS, means, strict=True):
-            yield {"method": method, "metric": metric} | estimate(values, len(texts))
