@@ -12,6 +12,7 @@ from bridgescore.errors import InputError
 
 Input = str | Sequence[str] | Mapping[str, Any] | Text | None
 Device = Literal["auto", "cpu", "cuda"]
+Precision = Literal["float32", "int8", "float16", "bfloat16"]
 PathLike = str | os.PathLike[str]
 
 

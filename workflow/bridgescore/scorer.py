@@ -9,7 +9,7 @@ from bridgescore import given
 from bridgescore.corpus import readers
 from bridgescore.corpus.source import ReadOptions, Text
 from bridgescore.errors import InputError
-from bridgescore.given import Device, Input, PathLike
+from bridgescore.given import Device, Input, PathLike, Precision
 from bridgescore.scoring import comparison, fitting, model
 from bridgescore.scoring.documents import MAX_CHARACTERS
 from bridgescore.scoring.engine import Engine
@@ -37,15 +37,17 @@ class Scorer:
         *,
         backbone: PathLike | None = None,
         device: Device = "auto",
+        precision: Precision | None = None,
     ) -> "Scorer":
         """The shipped English model, or a folder from `save`, `bridgescore fit` or the pipeline.
 
         The model's backbone is downloaded on first use. Where the hub is out of reach, give a
-        folder with a copy of it as `backbone`.
+        folder with a copy of it as `backbone`. `precision` is by default the one that the model
+        was fitted with; "int8" is faster on a CPU and "float16" on a GPU, and both move scores.
         """
         loaded = model.load(model.SHIPPED if path is None else Path(path).expanduser())
         copy = None if backbone is None else Path(backbone).expanduser()
-        return cls(Engine(loaded, backbone=copy, device=given.device(device)))
+        return cls(Engine(loaded, backbone=copy, device=given.device(device), precision=precision))
 
     @classmethod
     def fit(
@@ -59,6 +61,7 @@ class Scorer:
         language: str | None = None,
         markdown: bool = False,
         device: Device = "auto",
+        precision: Precision = "float32",
         progress: bool = False,
     ) -> "Scorer":
         """A model for the domain of a few hundred well-written documents, read once.
@@ -75,6 +78,7 @@ class Scorer:
             pooling=pooling,
             language=language,
             device=given.device(device),
+            precision=precision,
             progress=progress,
         )
         return cls(Engine(fitted, device=device))

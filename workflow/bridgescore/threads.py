@@ -1,14 +1,30 @@
-"""Keep numerical libraries within the cores that this process has. Call before importing them."""
+"""Keep numerical libraries within the cores that this process has."""
 
+import functools
 import os
+from contextlib import AbstractContextManager
+from typing import Any
 
 
 def limit_threads() -> None:
-    """A scheduler or `--cores` may promise more than there is, and spinning threads then crawl."""
+    """Call before importing them: `--cores` may promise more than there is, and they then crawl."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     threads = _at_most("OMP_NUM_THREADS", cores or 1)
     for library in ("OMP", "MKL", "OPENBLAS", "RAYON"):
         os.environ[f"{library}_NUM_THREADS"] = str(_at_most(f"{library}_NUM_THREADS", threads))
+
+
+def one_blas_thread() -> AbstractContextManager[Any]:
+    """For small products beside a model: numpy's, scipy's and torch's threads spin at each other."""
+    limited: AbstractContextManager[Any] = _blas().limit(limits=1)
+    return limited
+
+
+@functools.cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(internal_api="openblas")
 
 
 def _at_most(variable: str, limit: int) -> int:

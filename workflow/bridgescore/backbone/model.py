@@ -1,74 +1,118 @@
 """Run a frozen Hugging Face model over sentences and pool its hidden states."""
 
-from collections.abc import Callable, Sequence
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import torch
 import transformers
 
+from bridgescore.backbone import packed
+from bridgescore.backbone.padded import Padded
 from bridgescore.backbone.pretrained import chosen_device, load
+from bridgescore.backbone.products import keep_freed_memory
 from bridgescore.backbone.spec import POOLINGS, BackboneSpec, Embedded
 from bridgescore.backbone.tokens import SentenceTokenizer, Tokens, batches
 from bridgescore.errors import InputError
 
+Pooled = dict[str, torch.Tensor]
+
+_TOKEN_BUDGETS = {"cpu": 1024, "cuda": 32768}
+_PIECE = 1024  # sentences that are tokenised at once
+
+log = logging.getLogger(__name__)
+
 
 class Backbone:
-    def __init__(self, spec: BackboneSpec, *, device: str = "auto", token_budget: int = 1024):
-        self.spec, self.device, self.token_budget = spec, chosen_device(device), token_budget
+    def __init__(self, spec: BackboneSpec, *, device: str = "auto", token_budget: int = 0) -> None:
+        """A `token_budget` of 0 is the device's own."""
+        self.spec, self.device = spec, chosen_device(spec.device(device))
+        self.token_budget = token_budget or _TOKEN_BUDGETS[self.device]
         tokenizer, whole = load(spec, transformers.AutoModel)
         model = whole.get_encoder() if whole.config.is_encoder_decoder else whole
-        self._model = model.to(self.device)
         config = model.config.get_text_config()
-        self._layers = config.num_hidden_layers
-        if not -self._layers - 1 <= spec.layer <= self._layers:
+        layers = config.num_hidden_layers
+        if not -layers - 1 <= spec.layer <= layers:
             raise InputError(
                 f"model '{spec.model}' has no layer {spec.layer}: its layers are 0 to "
-                f"{self._layers}, or -1 for the last"
+                f"{layers}, or -1 for the last"
             )
         # RoBERTa and its kin spend their first positions on padding.
         padding = getattr(getattr(model, "embeddings", None), "padding_idx", None)
         positions = getattr(config, "max_position_embeddings", None) or spec.max_tokens
         usable = positions - (0 if padding is None else padding + 1)
         self.tokenize = SentenceTokenizer(tokenizer, min(spec.max_tokens, usable))
+        keep_freed_memory()
+        layer = spec.layer % (layers + 1)
+        packs = self.device == "cpu" and packed.supports(model.config, spec.precision)
+        self._pool: Callable[[Sequence[Tokens]], Pooled] = (
+            packed.Packed(model, layer, spec.precision)
+            if packs
+            else Padded(model, layer, spec.precision, self.device)
+        )
+        # Padding changes the last digits, and rounding to int8 would enlarge that.
+        self._unpadded = spec.precision == "int8" and not packs
 
     def embed(
         self, sentences: Sequence[str], advance: Callable[[int], object] = lambda count: None
     ) -> Embedded:
         """Embed each sentence alone. `advance` is told how many each batch finished."""
-        tokens = self.tokenize(sentences)
-        lengths = [len(item.ids) for item in tokens]
-        order, parts = [], []
-        for batch in batches(lengths, self.token_budget):
-            parts.append(self._pool([tokens[index] for index in batch]))
-            order += batch
-            advance(len(batch))
-        restore = np.argsort(order)
-        pooled = {
-            name: torch.cat([part[name] for part in parts]).numpy()[restore] for name in POOLINGS
+        # Characters stand in for tokens, so that each piece has sentences of like length.
+        order = sorted(range(len(sentences)), key=lambda index: -len(sentences[index]))
+        pieces = [order[start : start + _PIECE] for start in range(0, len(order), _PIECE)]
+        done, tokens, parts = [], [], []
+        tokenized = self._tokenized([[sentences[index] for index in piece] for piece in pieces])
+        for piece, own in zip(pieces, tokenized, strict=True):
+            for batch, pooled in self._batches(own):
+                done += [piece[index] for index in batch]
+                tokens += [own[index] for index in batch]
+                parts.append(pooled)
+                advance(len(batch))
+        restore = np.argsort(done)
+        vectors = {
+            name: torch.cat([part[name] for part in parts]).cpu().numpy()[restore]
+            for name in POOLINGS
         }
-        if not all(np.isfinite(vectors).all() for vectors in pooled.values()):
-            raise InputError(f"model '{self.spec.model}' gave hidden states that are not finite")
+        if not all(np.isfinite(own).all() for own in vectors.values()):
+            hint = "; try the `precision` bfloat16" * (self.spec.precision == "float16")
+            raise InputError(
+                f"model '{self.spec.model}' gave hidden states that are not finite{hint}"
+            )
+        lengths = np.array([len(item.ids) for item in tokens], dtype=np.int32)
         truncated = np.array([item.truncated for item in tokens])
-        return Embedded(pooled, np.array(lengths, dtype=np.int32), truncated)
+        return Embedded(vectors, lengths[restore], truncated[restore])
 
-    @torch.inference_mode()
-    def _pool(self, batch: list[Tokens]) -> dict[str, torch.Tensor]:
-        # Padding goes on the right and is found by length, so its id is of no account.
-        ids = torch.nn.utils.rnn.pad_sequence(
-            [torch.tensor(item.ids) for item in batch], batch_first=True
-        ).to(self.device)
-        lengths = torch.tensor([len(item.ids) for item in batch], device=self.device)
-        averaged = torch.tensor([item.averaged for item in batch], device=self.device)
-        position = torch.arange(ids.shape[1], device=self.device)
-        last = self.spec.layer in (-1, self._layers)
-        output = self._model(
-            input_ids=ids,
-            attention_mask=(position < lengths[:, None]).long(),
-            output_hidden_states=not last,
-        )
-        states = output.last_hidden_state if last else output.hidden_states[self.spec.layer]
-        inside = (position < averaged[:, None])[..., None]  # (batch, tokens, 1)
-        return {
-            "eot": states[torch.arange(len(batch), device=self.device), lengths - 1].cpu(),
-            "mean": (torch.where(inside, states, 0).sum(dim=1) / averaged[:, None]).cpu(),
-        }
+    def _tokenized(self, pieces: list[list[str]]) -> Iterator[list[Tokens]]:
+        """A GPU works while the later pieces are tokenised. A CPU has no core to spare for that."""
+        if self.device == "cpu":
+            yield from map(self.tokenize, pieces)
+            return
+        with ThreadPoolExecutor(1) as worker:
+            yield from worker.map(self.tokenize, pieces)
+
+    def _batches(self, tokens: list[Tokens]) -> Iterator[tuple[list[int], Pooled]]:
+        """After running out of memory, the rest goes in smaller batches."""
+        lengths = {index: len(item.ids) for index, item in enumerate(tokens)}
+        while lengths:
+            left = list(lengths)
+            for rows in batches(list(lengths.values()), self.token_budget, equal=self._unpadded):
+                batch = [left[row] for row in rows]
+                try:
+                    with torch.inference_mode():
+                        pooled = self._pool([tokens[index] for index in batch])
+                except torch.OutOfMemoryError:
+                    self._shrink(len(batch), lengths[batch[0]])
+                    break
+                yield batch, pooled
+                for index in batch:
+                    del lengths[index]
+
+    def _shrink(self, sentences: int, length: int) -> None:
+        if sentences == 1:
+            raise InputError(
+                f"model '{self.spec.model}' ran out of memory on one sentence of {length} tokens: "
+                "use the `precision` float16, a larger GPU, or the `device` cpu"
+            )
+        self.token_budget = sentences * length // 2
+        log.warning("out of memory; going on with batches of %d tokens", self.token_budget)

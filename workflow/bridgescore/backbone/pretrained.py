@@ -31,7 +31,7 @@ def load(spec: BackboneSpec, auto_class: Any) -> tuple[Any, Any]:
         tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
         model, report = auto_class.from_pretrained(
             folder,
-            dtype=getattr(torch, spec.precision),
+            dtype=getattr(torch, "float32" if spec.precision == "int8" else spec.precision),
             trust_remote_code=False,
             output_loading_info=True,
         )

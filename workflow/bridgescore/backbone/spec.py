@@ -7,7 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from bridgescore.errors import InputError
+
 POOLINGS = ("eot", "mean")
+PRECISIONS = ("float32", "int8", "float16", "bfloat16")
 
 
 @dataclass(frozen=True)
@@ -17,6 +20,19 @@ class BackboneSpec:
     layer: int = -1  # 0 is the token embeddings; negative counts from the last
     max_tokens: int = 512
     precision: str = "float32"
+
+    def __post_init__(self) -> None:
+        if self.precision not in PRECISIONS:
+            raise InputError(
+                f"`precision` is {self.precision!r}, and must be one of {', '.join(PRECISIONS)}"
+            )
+
+    def device(self, asked: str) -> str:
+        if self.precision != "int8":
+            return asked
+        if asked == "cuda":
+            raise InputError("the `precision` int8 is for the CPU; with CUDA, use float16")
+        return "cpu"
 
     @property
     def is_folder(self) -> bool:

@@ -115,8 +115,10 @@ class PromptTokenizer(_TextTokenizer):
         return list(both[len(lead) :] if both[: len(lead)] == lead else alone)
 
 
-def batches(lengths: Sequence[int], token_budget: int) -> Iterator[list[int]]:
-    """Indices in groups of like length, each within the budget once padded.
+def batches(
+    lengths: Sequence[int], token_budget: int, *, equal: bool = False
+) -> Iterator[list[int]]:
+    """Indices in groups of like length, or of `equal` length, each within the budget once padded.
 
     The longest come first, so that too large a budget fails at once. A sentence that is
     longer than the budget goes alone.
@@ -124,6 +126,8 @@ def batches(lengths: Sequence[int], token_budget: int) -> Iterator[list[int]]:
     order = sorted(range(len(lengths)), key=lambda index: -lengths[index])
     start = 0
     while start < len(order):
-        size = max(token_budget // lengths[order[start]], 1)
-        yield order[start : start + size]
-        start += size
+        longest = lengths[order[start]]
+        batch = order[start : start + max(token_budget // longest, 1)]
+        batch = [index for index in batch if not equal or lengths[index] == longest]
+        yield batch
+        start += len(batch)

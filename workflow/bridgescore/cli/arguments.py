@@ -16,7 +16,7 @@ _CORPORA = ("wikisection", "wikitext", "wikiextractor", "wsj", "hc3")
 
 def _score(parser: Parser) -> None:
     _rows(parser)
-    _model(parser)
+    _precision(_model(parser))
     _input(parser)
 
 
@@ -39,7 +39,7 @@ def _explain(parser: Parser) -> None:
     parser.add_argument(
         "--top", type=_count, metavar="N", help="transitions to list (default: 5, and all in jsonl)"
     )
-    _model(parser)
+    _precision(_model(parser))
     _input(parser)
 
 
@@ -53,7 +53,7 @@ def _compare(parser: Parser) -> None:
         default="auto",
         help="auto is by id or file name if both sides have them, and else by position",
     )
-    _model(parser)
+    _precision(_model(parser))
     _input(parser)
 
 
@@ -69,6 +69,7 @@ def _fit(parser: Parser) -> None:
     group.add_argument("--revision", help="of the backbone")
     group.add_argument("--pooling", choices=["mean", "eot"], default="mean", help="default: mean")
     _device(group.add_argument)
+    _precision(group.add_argument, "float32")
     _input(parser)
 
 
@@ -209,7 +210,7 @@ def _model(
     *,
     required: bool = False,
     help: str = "from fit or run (default: the shipped English one)",
-) -> None:
+) -> Callable[..., object]:
     group = parser.add_argument_group("model")
     group.add_argument("--model", type=Path, required=required, metavar="DIR", help=help)
     group.add_argument(
@@ -219,6 +220,17 @@ def _model(
         help="a copy of the model's backbone, where the Hugging Face hub is out of reach",
     )
     _device(group.add_argument)
+    return group.add_argument
+
+
+def _precision(add_argument: Callable[..., object], default: str | None = None) -> None:
+    add_argument(
+        "--precision",
+        choices=["float32", "int8", "float16", "bfloat16"],
+        default=default,
+        help="of the backbone: int8 is faster on a CPU and float16 on a GPU, and both move scores "
+        f"a little (default: {default or 'as the model was fitted'})",
+    )
 
 
 def _device(add_argument: Callable[..., object]) -> None:

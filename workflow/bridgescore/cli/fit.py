@@ -21,6 +21,7 @@ def run(arguments: Namespace) -> int:
         pooling=arguments.pooling,
         language=arguments.language,
         device=arguments.device,
+        precision=arguments.precision,
         progress=shows_progress(),
     )
     model.save(arguments.output)

@@ -9,7 +9,7 @@ import numpy as np
 
 from bridgescore.bridge.likelihood import Array
 from bridgescore.coherence.habits import OPENERS, STEMS, Habits, places
-from bridgescore.coherence.passage import Integers, Passage, recurrences
+from bridgescore.coherence.passage import Integers, Passage, shared
 
 _FLOOR = 25  # added to a sentence's weight of words: about that of one rare word
 
@@ -50,7 +50,7 @@ def _topic(passage: Passage, habits: Habits, orders: Integers) -> list[Array]:
 def _words(passage: Passage, habits: Habits, orders: Integers) -> list[Array]:
     """Rare words that a sentence takes up or hands on, and chains of them over the step."""
     length, stems = len(passage), [words.stems for words in passage.words]
-    found = recurrences(stems, orders)
+    found = shared(stems).recurrences(orders)
     place, gap, rarity = found.place, found.gap, habits.rarity[found.item % STEMS]
     weight = _FLOOR + np.array([habits.rarity[own % STEMS].sum() for own in stems])
 

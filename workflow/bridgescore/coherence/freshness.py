@@ -3,17 +3,16 @@
 import numpy as np
 
 from bridgescore.bridge.likelihood import Array
-from bridgescore.coherence.passage import Integers, Passage, recurrences
+from bridgescore.coherence.passage import Integers, Passage
 
 _MEMORY = 32  # sentences; with no limit, any book would grow stale
 
 
 def _counts(passage: Passage, orders: Integers) -> tuple[Array, Array]:
     """At each place, the runs of characters, and those that a recent sentence had too."""
-    runs = [words.runs for words in passage.words]
-    found = recurrences(runs, orders)
+    found = passage.recurring_runs.recurrences(orders)
     stale = found.totals(found.place, (found.gap <= _MEMORY).astype(float), len(passage))
-    return np.array([len(own) for own in runs], float)[orders], stale
+    return np.array([len(own.runs) for own in passage.words], float)[orders], stale
 
 
 def freshness(passage: Passage, orders: Integers) -> Array:

@@ -1,7 +1,6 @@
 """A document as `coherence` reads it: each sentence's embedding, and hashes of its words."""
 
 import functools
-import re
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,13 +11,13 @@ from numpy.typing import NDArray
 
 from bridgescore.bridge.encoder import unit
 from bridgescore.bridge.likelihood import Array
-from bridgescore.corpus.segmentation import letters
+from bridgescore.corpus.segmentation import words as words_of
 
 Integers = NDArray[np.integer]
 
 RUN = 12  # characters
 _STEM = 6  # letters of a word that count, so that most of its forms are one
-_POWERS = np.uint64(1_000_003) ** np.arange(RUN, dtype=np.uint64)
+_POWERS = np.uint64(1_000_003) ** np.arange(RUN, dtype=np.uint64)[::-1]
 
 
 class Words(NamedTuple):
@@ -32,13 +31,16 @@ class Words(NamedTuple):
 
 @functools.lru_cache(maxsize=4096)
 def _words(sentence: str) -> Words:
-    found = re.findall(r"[^\W_]+", sentence.casefold()) or [""]
-    stems = np.array([zlib.crc32(word[:_STEM].encode()) for word in found])
+    found = words_of(sentence) or [""]
+    stems = [zlib.crc32(word[:_STEM].encode()) for word in found]
     text = f" {' '.join(found)} ".ljust(RUN)
     codes = np.frombuffer(text.encode("utf-32-le"), np.uint32).astype(np.uint64)
-    runs = np.unique(np.convolve(codes, _POWERS, "valid"))
-    sizes = len(found), len(found) + sum(map(len, found))
-    return Words(letters(sentence), *sizes, int(stems[0]), np.unique(stems), runs)
+    runs = np.correlate(codes, _POWERS, "valid")
+    runs.sort()
+    if (again := runs[1:] == runs[:-1]).any():
+        runs = np.delete(runs, np.flatnonzero(again))
+    key = "".join(found)
+    return Words(key, len(found), len(found) + len(key), stems[0], np.array(list(set(stems))), runs)
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,10 @@ class Passage:
     @classmethod
     def of(cls, embeddings: Array, sentences: Sequence[str]) -> "Passage":
         return cls(unit(embeddings).astype(np.float32), list(map(_words, sentences)))
+
+    @functools.cached_property
+    def recurring_runs(self) -> "Shared":
+        return shared([words.runs for words in self.words])
 
     def __len__(self) -> int:
         return len(self.words)
@@ -84,14 +90,27 @@ class Recurrences(NamedTuple):
         return sums.reshape(-1, length).astype(float)
 
 
-def recurrences(items: Sequence[Integers], orders: Integers) -> Recurrences:
+class Shared(NamedTuple):
+    """Each occurrence of an item that several sentences have, with like items together."""
+
+    item: Integers
+    sentence: Integers
+
+    def recurrences(self, orders: Integers) -> Recurrences:
+        length, again = orders.shape[1], self.item[1:] == self.item[:-1]
+        which = np.concatenate([[0], np.cumsum(~again)])[: len(self.item)]
+        codes = np.sort(which * length + np.argsort(orders, axis=1)[:, self.sentence])
+        later = np.flatnonzero(again) + 1
+        gaps, holders = codes[:, later] - codes[:, later - 1], np.bincount(which)[which[later]]
+        return Recurrences(self.item[later], holders, codes[:, later] % length, gaps)
+
+
+def shared(items: Sequence[Integers]) -> Shared:
     """`items` holds each sentence's distinct ones."""
-    length = len(items)
-    sentence = np.repeat(np.arange(length), [len(own) for own in items])
-    names, which, holders = np.unique(np.concatenate(items), False, True, True)
-    shared = holders[which] > 1
-    codes = np.sort(which[shared] * length + np.argsort(orders, axis=1)[:, sentence[shared]])
-    which = codes[0] // length  # the same in every order
-    later = np.flatnonzero(which[1:] == which[:-1]) + 1
-    gaps = codes[:, later] - codes[:, later - 1]
-    return Recurrences(names[which[later]], holders[which[later]], codes[:, later] % length, gaps)
+    flat = np.concatenate(items)
+    rank = np.argsort(flat)
+    flat = flat[rank]
+    again = np.concatenate([[False], flat[1:] == flat[:-1], [False]])
+    kept = np.flatnonzero(again[1:] | again[:-1])
+    sentence = np.repeat(np.arange(len(items)), [len(own) for own in items])
+    return Shared(flat[kept], sentence[rank[kept]])

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from importlib.metadata import version
-from itertools import pairwise
+from itertools import chain, pairwise, starmap
 
 import sentencex
 
@@ -20,8 +20,9 @@ _PARAGRAPH_BREAK = re.compile(
 )
 _ITEM_NUMBER = re.compile(r"\s*\(?(?:\d{1,3}|[A-Z]|[IVX]{2,4})\.\)?\s*")  # is no sentence itself
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_BLANK = re.compile(r"[\s\x00\ufeff]")
+_BLANK = re.compile(r"[^\S ]|[\x00\ufeff]")  # but for the plain one
 _TYPOGRAPHY = str.maketrans(dict.fromkeys("‘’‚‛", "'") | dict.fromkeys("“”„‟", '"') | {"…": "..."})
+_ASCII_WORDS = "".join(c.lower() if c.isalnum() else " " for c in map(chr, range(128)))
 _MARKS = "\"'`“”„‟‘’‚‛«»‹›()[]{}（）［］「」『』《》〈〉【】"
 _CLOSERS = "”’»›)]}）］」』》〉】"
 _APOSTROPHE = r"(?<=\w)['’](?=\w)"
@@ -54,17 +55,25 @@ def line_starts(text: str) -> list[int]:
 
 
 def one_line(sentence: str) -> str:
-    return " ".join(_BLANK.sub(" ", sentence).split())
+    return " ".join(sentence.replace("\x00", " ").replace("\ufeff", " ").split())
 
 
 def normalise(sentence: str) -> str:
     """A sentence as the backbone reads it, so that wrapping and typography change no score."""
-    return unicodedata.normalize("NFC", one_line(sentence)).translate(_TYPOGRAPHY)
+    line = one_line(sentence)
+    return line if line.isascii() else unicodedata.normalize("NFC", line).translate(_TYPOGRAPHY)
 
 
 def letters(sentence: str) -> str:
     """A sentence without the case, blanks and punctuation in which two copies may differ."""
-    return "".join(filter(str.isalnum, sentence.casefold()))
+    return "".join(words(sentence))
+
+
+def words(text: str) -> list[str]:
+    """Its runs of letters and digits, without case."""
+    if text.isascii():  # several times as fast
+        return text.translate(_ASCII_WORDS).split()
+    return re.findall(r"[^\W_]+", text.casefold())
 
 
 def encodable(text: str) -> str:
@@ -91,8 +100,9 @@ def _cuts(paragraph: str, language: str) -> Iterator[int]:
     # aside becomes one word.
     masked = _ASIDE_OR_MARK.sub(_mask, paragraph)
     # Runs of blanks are closed up for sentencex, whose abbreviation rules expect one.
-    offsets = [match.start() for match in re.finditer(r"[^ ]|(?<=[^ ]) ", masked)]
-    packed = "".join(masked[offset] for offset in offsets)
+    runs = [match.span() for match in re.finditer(r"[^ ]+(?: [^ ]+)* ?", masked)]
+    offsets = list(chain.from_iterable(starmap(range, runs)))
+    packed = "".join(masked[start:end] for start, end in runs)
     caseless = paragraph.islower()
     for boundary in sentencex.get_sentence_boundaries(language, packed)[1:]:
         piece = boundary["text"]

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -16,12 +17,22 @@ from bridgescore.scoring.cautions import cautions
 from bridgescore.scoring.documents import Document, Embedding, Texts
 from bridgescore.scoring.model import Model
 from bridgescore.scoring.results import Explanation, Score, Transition
+from bridgescore.threads import one_blas_thread
 
 
 class Engine:
-    def __init__(self, model: Model, *, backbone: Path | None = None, device: str = "auto") -> None:
+    def __init__(
+        self,
+        model: Model,
+        *,
+        backbone: Path | None = None,
+        device: str = "auto",
+        precision: str | None = None,
+    ) -> None:
         """`backbone` is a folder with a copy of the model's backbone."""
-        self.model = model
+        if precision is not None:
+            model = replace(model, backbone=replace(model.backbone, precision=precision))
+        self.model, device = model, model.backbone.device(device)
         spec = hub.verified(model.backbone, model.weights_sha256, backbone)
         self._embed = Embedding(spec, model.pooling, model.language, device)
 
@@ -32,7 +43,9 @@ class Engine:
         if document.reason:
             count, signature = len(document.sentences), self.model.signature
             return Score(document.source.id, count, None, None, document.reason, [], signature)
-        return self._score(document, self.model.encoder(document.embeddings), document.passage())
+        with one_blas_thread():
+            path = self.model.encoder(document.embeddings)
+            return self._score(document, path, document.passage())
 
     def _score(self, document: Document, path: Array, passage: Passage) -> Score:
         model = self.model

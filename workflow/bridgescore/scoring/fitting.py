@@ -57,6 +57,7 @@ def fit(
     pooling: str,
     language: str | None,
     device: str,
+    precision: str,
     progress: bool,
 ) -> Model:
     """Of ten documents, seven fit the encoder and two choose its settings.
@@ -72,7 +73,7 @@ def fit(
     if len(first) < _FEWEST:
         raise _too_few(len(first))
     language = language or _language(first)
-    spec = _backbone(backbone, revision, language)
+    spec = replace(_backbone(backbone, revision, language), precision=precision)
     moments, corpus = Moments(unit_length=True), Corpus(_SEED)
 
     def learn(document: Held) -> None:

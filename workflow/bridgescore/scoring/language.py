@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-_SAMPLE = 12  # sentences, from all through the text
-_SENTENCE = 200  # characters of each
+# So many sentences from all through the text, and so many characters of each.
+_GLANCE, _SAMPLE = (6, 40), (12, 200)
 
 
 @cache
@@ -15,10 +15,13 @@ def _identifier() -> Any:
     return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
 
 
+def _sample(sentences: Sequence[str], count: int, characters: int) -> str:
+    return " ".join(own[:characters] for own in sentences[:: -(-len(sentences) // count)])
+
+
 def _probabilities(sentences: Sequence[str]) -> dict[str, float]:
     """By language code, the likeliest first."""
-    sample = sentences[:: -(-len(sentences) // _SAMPLE)]
-    return dict(_identifier().rank(" ".join(sentence[:_SENTENCE] for sentence in sample)))
+    return dict(_identifier().rank(_sample(sentences, *_SAMPLE)))
 
 
 def detect(sentences: Sequence[str]) -> str:
@@ -27,6 +30,8 @@ def detect(sentences: Sequence[str]) -> str:
 
 def mismatch(sentences: Sequence[str], expected: str) -> list[str]:
     """A warning, if the text is clearly in another language. A short one is often unclear."""
+    if _identifier().classify(_sample(sentences, *_GLANCE))[0] == expected:
+        return []
     probabilities = _probabilities(sentences)
     found = next(iter(probabilities))
     if expected not in probabilities or probabilities[found] < 100 * probabilities[expected]:

@@ -1,0 +1,42 @@
+"""Any model on any device, through transformers: a batch is padded to its longest sentence."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+
+from bridgescore.backbone.products import PRODUCTS, parts
+from bridgescore.backbone.tokens import Tokens
+
+
+class Padded:
+    def __init__(self, model: Any, layer: int, precision: str, device: str) -> None:
+        """`layer` counts from 0, the token embeddings. Attention is torch's fused one by default."""
+        self._model, self._layer, self._device = model.to(device), layer, device
+        self._last = layer == model.config.get_text_config().num_hidden_layers
+        if device == "cpu" and precision in PRODUCTS:
+            for module in model.modules():
+                # The module stays, as some models read its weight.
+                if type(module) is torch.nn.Linear:
+                    module.forward = PRODUCTS[precision](*parts(module)).forward  # type: ignore[method-assign,assignment]
+
+    def __call__(self, batch: Sequence[Tokens]) -> dict[str, torch.Tensor]:
+        """Each pooling of each sentence, in float32 and still on the device."""
+        # Padding goes on the right and is found by length, so its id is of no account.
+        lengths = [len(item.ids) for item in batch]
+        width = max(lengths)
+        rows = [[len(i.ids), i.averaged, *i.ids, *[0] * (width - len(i.ids))] for i in batch]
+        sent = torch.tensor(rows).to(self._device)
+        ends, averaged, ids = sent[:, :1], sent[:, 1:2], sent[:, 2:].contiguous()
+        position = torch.arange(width, device=self._device)
+        output = self._model(
+            input_ids=ids,
+            attention_mask=(position < ends).long(),
+            output_hidden_states=not self._last,
+        )
+        states = output.last_hidden_state if self._last else output.hidden_states[self._layer]
+        inside = (position < averaged)[..., None]  # (batch, tokens, 1)
+        return {
+            "eot": states[torch.arange(len(batch), device=self._device), ends[:, 0] - 1].float(),
+            "mean": torch.where(inside, states, 0).sum(dim=1, dtype=torch.float32) / averaged,
+        }
