@@ -22,6 +22,7 @@ include: "workflow/rules/trust.smk"
 include: "workflow/rules/detection.smk"
 include: "workflow/rules/identification.smk"
 include: "workflow/rules/ood.smk"
+include: "workflow/rules/filter.smk"
 
 
 report: "workflow/captions/workflow.rst"
@@ -83,6 +84,7 @@ rule fetch:
         list(plan.sources.downloads()),
         expand(rules.fetch_backbone.output, backbone=config["backbones"]),
         expand(rules.fetch_ood_model.output, model=OOD_MODELS),
+        rules.fetch_filter_model.output if FILTER else [],
 
 
 rule fetch_baselines:
@@ -95,4 +97,11 @@ rule fetch_baselines:
 rule embeddings:
     """The costly part: each corpus through the backbones of the models that use it."""
     input:
-        each(rules.embed.output, plan.embedded(), [None]),
+        each(rules.collect.output, plan.embedded(), [None]),
+
+
+rule filter:
+    """Score each file of your own corpus with a saved model, and keep the texts that pass."""
+    input:
+        rules.filter_summary.output,
+        rules.filter_summary.input,

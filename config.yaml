@@ -53,10 +53,12 @@ backbones:
     pooling: mean # or eot: the state at the end-of-text token
     layer: -1 # 0 is the token embeddings, -1 the last layer
     max_tokens: 512 # a longer sentence is cut, and listed in summary/truncated.csv
+    precision: float32 # faster, with slightly other vectors: int8 on a CPU; float16 or bfloat16 on a GPU
 
 embedding:
   device: auto # cuda if present, else cpu
-  token_budget: 1024 # padded tokens in a batch; raise it on a GPU
+  shards: 1 # jobs for each corpus and backbone; on a cluster, each gets a GPU
+  # token_budget: 1024         tokens in a batch (default: 1024 on a CPU, 32768 on a GPU)
 
 # A list gives values to try. Every combination is trained, and the settings and epoch
 # with the best mean accuracy on validation documents are kept.
@@ -143,6 +145,18 @@ resamples: 1000 # of the test documents, for the 95% intervals
 #     rated: 200                 rated texts of a corpus, in whole groups
 #     corpora: [sotu]            those of which perplexity reads any (default: all)
 #     questions: 20              for the detectors; and as many with answers of like length
+
+# The target `filter` of docs/cluster.md. It takes `embedding.device`, and trains nothing.
+# filter:
+#   path: crawl                  a folder, each of whose files is one job; or one file
+#   member: "*.jsonl.gz"         which of its files (default: all of a known format)
+#   format: auto                 with `encoding`, `text_field` and `id_field`, as for a source
+#   markdown: false              true: headings, code and tables in a text are not sentences
+#   model: my-model              a folder from `fit` or the pipeline (default: the shipped model)
+#   backbone: FOLDER             a copy of its backbone, where the hub is out of reach
+#   precision: int8              default: the one that the model was fitted with
+#   min_coherence: 0.05          a text below it is dropped; changing it scores nothing again
+#   keep_unscored: false         true keeps the texts that are too short or too long for a score
 
 # The target `ood` of docs/tv-score.md. It also takes `seeds`, `resamples` and `embedding`.
 # ood:

@@ -5,32 +5,16 @@ runs alone, from raw corpus to figures, with only that cache kept. CSV goes to s
 """
 
 import argparse
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
-
-import yaml
 
 from bridgescore.config import Config, load
 from bridgescore.errors import InputError
 from bridgescore.plan import Plan, backbone_of, encoder_of
+from runs import ROOT, timed
 
-ROOT = Path(__file__).resolve().parents[1]
 _TARGETS = "tables", "figures", "summary"
-
-
-def timed(folder: Path, config: Config, cores: int, *targets: str) -> float:
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / "config.yaml").write_text(yaml.safe_dump(config, sort_keys=False))
-    command = [sys.executable, "-m", "snakemake", *targets, "--cores", str(cores)]
-    command += ["--snakefile", str(ROOT / "Snakefile"), "--configfile", "config.yaml"]
-    start = time.perf_counter()
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-    if done.returncode:
-        sys.exit(done.stderr)
-    return time.perf_counter() - start
 
 
 def in_domain(config: Config, backbone: str) -> Config:

@@ -1,7 +1,9 @@
 """Files that carry their format version and a record of what produced them."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +16,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from bridgescore import __version__
-from bridgescore.errors import InputError
+from bridgescore.errors import InputError, first_line
 from bridgescore.files import atomic, sha256, write_text
 
 Record = dict[str, Any]
@@ -28,6 +30,7 @@ FORMATS = {
     "documents": 1,
     "overlap": 1,
     "embedding-cache": 1,
+    "embedded": 1,
     "embeddings": 1,
     "encoder": 1,
     "curves": 1,
@@ -53,8 +56,10 @@ FORMATS = {
     "gaussians": 1,
     "ood-scores": 1,
     "detector": 1,
+    "filter-scores": 1,
     "receipt": 1,
 }
+_GROUP_BYTES = 2 << 20
 
 
 def provenance(kind: str, inputs: Iterable[Path] = (), **parameters: object) -> Record:
@@ -81,8 +86,14 @@ def checked(path: Path, kind: str, stored: str | bytes | None) -> Record:
     return record
 
 
-def damaged(path: Path, error: Exception) -> InputError:
-    return InputError(f"{path}: cannot be read ({error}); delete it and run again")
+class DamagedError(InputError):
+    cause: Exception
+
+
+def damaged(path: Path, error: Exception) -> DamagedError:
+    result = DamagedError(f"{path}: cannot be read ({first_line(error)}); delete it and run again")
+    result.cause = error
+    return result
 
 
 def write_table(
@@ -90,33 +101,100 @@ def write_table(
 ) -> None:
     if isinstance(table, pd.DataFrame):
         table = pa.Table.from_pandas(table, preserve_index=False)
-    with atomic(path) as scratch:
-        pq.write_table(
-            table.replace_schema_metadata({KEY: json.dumps(record)}),
-            scratch,
-            row_group_size=group_rows,
-        )
+    with _writer(path, table.schema, record) as writer:
+        writer.write_table(table, group_rows or max(len(table), 1))
+
+
+def write_tables(path: Path, tables: Iterable[pa.Table], record: Record) -> None:
+    """One file from a stream of at least one table. No row group parts a table."""
+    groups = _grouped(tables)
+    first = next(groups)
+    with _writer(path, first.schema, record) as writer:
+        for group in filter(len, chain([first], groups)):
+            writer.write_table(group, len(group))
+
+
+def write_rows(
+    path: Path, rows: Iterable[Mapping[str, object]], schema: pa.Schema, record: Record
+) -> None:
+    stream = iter(rows)
+    tables = (pa.Table.from_pylist(own, schema) for own in iter(lambda: [*islice(stream, 64)], []))
+    write_tables(path, chain([schema.empty_table()], tables), record)
+
+
+def _grouped(tables: Iterable[pa.Table]) -> Iterator[pa.Table]:
+    held, size = [], 0
+    for table in tables:
+        held.append(table)
+        size += table.nbytes
+        if size >= _GROUP_BYTES:
+            yield pa.concat_tables(held)
+            held, size = [], 0
+    if held:
+        yield pa.concat_tables(held)
+
+
+@contextmanager
+def _writer(path: Path, schema: pa.Schema, record: Record) -> Iterator[pq.ParquetWriter]:
+    vectors = any(map(pa.types.is_fixed_size_list, schema.types))  # a dictionary only slows those
+    recorded = schema.with_metadata({KEY: json.dumps(record)})
+    with (
+        atomic(path) as scratch,
+        pq.ParquetWriter(
+            scratch, recorded, use_dictionary=not vectors, write_page_checksum=True
+        ) as writer,
+    ):
+        yield writer
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[pq.ParquetFile]:
+    try:
+        with pq.ParquetFile(path, pre_buffer=False, page_checksum_verification=True) as file:
+            yield file
+    except (OSError, pa.ArrowInvalid) as error:
+        raise damaged(path, error) from error
+
+
+def _record(path: Path, kind: str, file: pq.ParquetFile) -> Record:
+    return checked(path, kind, (file.schema_arrow.metadata or {}).get(KEY.encode()))
+
+
+def read_schema(path: Path) -> pa.Schema:
+    with _opened(path) as file:
+        return file.schema_arrow
 
 
 def read_record(path: Path, kind: str) -> Record:
     """The record of a parquet artifact."""
-    try:
-        metadata = pq.read_schema(path).metadata or {}
-    except (OSError, pa.ArrowInvalid) as error:
-        raise damaged(path, error) from error
-    return checked(path, kind, metadata.get(KEY.encode()))
+    with _opened(path) as file:
+        return _record(path, kind, file)
 
 
 def read_table(path: Path, kind: str, columns: list[str] | None = None) -> pa.Table:
-    read_record(path, kind)
-    try:
-        return pq.ParquetFile(path).read(columns)
-    except (OSError, pa.ArrowInvalid) as error:
-        raise damaged(path, error) from error
+    with _opened(path) as file:
+        _record(path, kind, file)
+        return file.read(columns, use_threads=False)
+
+
+def read_groups(
+    path: Path, kind: str, columns: list[str] | None = None, only: int | None = None
+) -> Iterator[pa.Table]:
+    """A table for each row group, or `only` for one. These are what a stage holds at a time."""
+    with _opened(path) as file:
+        _record(path, kind, file)
+        for number in range(file.num_row_groups) if only is None else [only]:
+            yield file.read_row_group(number, columns, use_threads=False)
+
+
+def read_rows(path: Path, kind: str, columns: list[str] | None = None) -> Iterator[dict[str, Any]]:
+    for group in read_groups(path, kind, columns):
+        for batch in group.to_batches(64):
+            yield from batch.to_pylist()
 
 
 def read_frame(path: Path, kind: str, columns: list[str] | None = None) -> pd.DataFrame:
-    frame: pd.DataFrame = read_table(path, kind, columns).to_pandas()
+    frame: pd.DataFrame = read_table(path, kind, columns).to_pandas(use_threads=False)
     return frame
 
 

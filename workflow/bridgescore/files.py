@@ -2,13 +2,27 @@
 
 import hashlib
 import json
+import os
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 
+SUFFIXES = {
+    ".txt": "text",
+    ".text": "text",
+    ".md": "markdown",
+    ".markdown": "markdown",
+    ".json": "json",
+    ".jsonl": "json",
+    ".ndjson": "json",
+    ".csv": "csv",
+    ".tsv": "csv",
+    ".parquet": "parquet",
+}
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
+SCRATCH = ".part"
 
 _written: ContextVar[list[Path]] = ContextVar("written")
 
@@ -26,15 +40,32 @@ def noting_writes() -> Iterator[list[Path]]:
 @contextmanager
 def atomic(path: Path) -> Iterator[Path]:
     """Yield a scratch path that takes the name `path` only if the block succeeds."""
-    path.parent.mkdir(parents=True, exist_ok=True)
     # The leading dot hides a killed job's scratch file from parquet readers.
-    scratch = path.with_name(f".{uuid.uuid4().hex}.part")
+    scratch = path.with_name(f".{uuid.uuid4().hex}{SCRATCH}")
+    path.parent.mkdir(parents=True, exist_ok=True)
     try:
         yield scratch
+        with scratch.open("r+b") as written:
+            os.fsync(written.fileno())  # or a crash could leave the name without the content
         scratch.replace(path)
         _written.get([]).append(path)
+    except OSError as error:
+        if error.errno and error.filename in (None, str(scratch)):
+            raise OSError(error.errno, os.strerror(error.errno), str(path)) from error
+        raise
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def shard_name(number: int, count: int) -> str:
+    return f"{number:06d}-of-{count:06d}.parquet"
+
+
+def whole_shards(folder: Path) -> list[Path]:
+    """A folder's shards in order, or none if any is missing."""
+    found = sorted(folder.glob("*.parquet"))
+    names = [shard_name(number, len(found)) for number in range(1, len(found) + 1)]
+    return found if [path.name for path in found] == names else []
 
 
 def write_text(path: Path, text: str) -> None:

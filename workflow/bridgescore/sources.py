@@ -46,7 +46,7 @@ class Sources:
 
     @staticmethod
     def model_files(settings: Config) -> list[Path]:
-        folder = Path(settings["model"])
+        folder = Path(settings["model"]).expanduser()
         return visible_files(folder) if folder.is_dir() else []
 
     def problems(self) -> Iterator[str]:

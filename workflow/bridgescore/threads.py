@@ -15,7 +15,7 @@ def limit_threads() -> None:
 
 
 def one_blas_thread() -> AbstractContextManager[Any]:
-    """For small products beside a model: numpy's, scipy's and torch's threads spin at each other."""
+    """For small products beside a model, whose threads would spin against numpy's and scipy's."""
     limited: AbstractContextManager[Any] = _blas().limit(limits=1)
     return limited
 

@@ -9,9 +9,6 @@ rule parse:
         LOGS / "parse/{corpus}.log",
     conda:
         str(ROOT / "envs/parser.yaml")
-    resources:
-        mem_mb=3000,
-        runtime=240,
     shell:
         "python -m bridgescore.stages parse --log {log:q} --out {output:q}"
         " --sentences {input.sentences:q} --parser {input.parser:q}"
@@ -28,9 +25,6 @@ rule train_grid:
         LOGS / "train_grid/seed{seed}.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=3000,
-        runtime=60,
     params:
         settings=lambda wildcards: as_json(BASELINES["entity_grid"], without=["parser"]),
     shell:
@@ -51,9 +45,6 @@ rule score_grid:
         LOGS / "{test}score/{corpus}/entity-grid/seed{seed}.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=2000,
-        runtime=30,
     shell:
         "python -m bridgescore.stages score_grid --log {log:q} --out {output:q}"
         " --ranker {input.ranker:q} --entities {input.entities:q}"
@@ -64,16 +55,13 @@ rule train_unified:
     """Train Unified Coherence on a frozen backbone's sentence vectors."""
     input:
         documents=rules.overlap.output.documents,
-        embeddings=over(rules.embed.output, plan.fitting),
+        embeddings=over(rules.collect.output, plan.fitting),
     output:
         RUN / "baselines/{backbone}/unified/seed{seed}.safetensors",
     log:
         LOGS / "train_unified/{backbone}/seed{seed}.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=3000,
-        runtime=240,
     params:
         settings=lambda wildcards: as_json(BASELINES["unified"], without=["backbones"]),
     shell:
@@ -86,7 +74,7 @@ rule score_unified:
     """Baseline: Unified Coherence."""
     input:
         ranker=rules.train_unified.output,
-        embeddings=rules.embed.output,
+        embeddings=rules.collect.output,
         permutations=PERMUTATIONS,
     output:
         RUN / "{test}scores/{corpus}/{backbone}/unified/seed{seed}.parquet",
@@ -94,9 +82,6 @@ rule score_unified:
         LOGS / "{test}score/{corpus}/{backbone}/unified/seed{seed}.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=3000,
-        runtime=60,
     shell:
         "python -m bridgescore.stages score_unified --log {log:q} --out {output:q}"
         " --ranker {input.ranker:q} --embeddings {input.embeddings:q}"
@@ -114,9 +99,6 @@ rule sample:
         LOGS / "{test}sample/{corpus}.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=2000,
-        runtime=10,
     params:
         most=lambda wildcards: BASELINES["sample"][
             "rated" if wildcards.test == RATED else "documents"
@@ -143,8 +125,6 @@ rule score_perplexity:
         ENVIRONMENT
     threads: 1024
     resources:
-        mem_mb=8000,
-        runtime=720,
         model_cache=str(CACHE / "language-models"),
         device=config["embedding"]["device"],
     shell:
@@ -166,9 +146,6 @@ rule measure_sample:
         LOGS / "{test}measure_sample/{corpus}.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=2000,
-        runtime=30,
     params:
         scorers=lambda wildcards: [scorer for _, scorer in contenders(wildcards)],
         resamples=config["resamples"],

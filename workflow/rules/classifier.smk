@@ -10,9 +10,6 @@ rule train_classifier:
         LOGS / "train_classifier/{backbone}/{encoder}/{score}/seed{seed}.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=3000,
-        runtime=60,
     params:
         settings=lambda wildcards: as_json(config["classifier"], without=["models"]),
     shell:
@@ -35,9 +32,6 @@ rule score_classifier:
         LOGS / "{test}score/{corpus}/{backbone}/{encoder}/{score}+cls/seed{seed}.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=2000,
-        runtime=30,
     params:
         domain=lambda wildcards: plan.domain(wildcards.corpus),
     shell:

@@ -9,9 +9,6 @@ rule fit_covariance:
         LOGS / "fit_covariance/{backbone}/{encoder}/seed{seed}.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=2000,
-        runtime=10,
     params:
         shrinkage=config["shrinkage"],
     shell:

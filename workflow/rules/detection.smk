@@ -9,9 +9,6 @@ rule pair:
         LOGS / "pair/{corpus}.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=2000,
-        runtime=10,
     params:
         sample=BASELINES["sample"]["questions"],
     shell:
@@ -31,9 +28,6 @@ rule score_answers:
         LOGS / "score_answers/{corpus}/{backbone}/{encoder}/seed{seed}.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=2000,
-        runtime=30,
     params:
         shrinkage=config["shrinkage"],
     shell:
@@ -57,8 +51,6 @@ rule score_detectors:
         ENVIRONMENT
     threads: 1024
     resources:
-        mem_mb=8000,
-        runtime=720,
         model_cache=str(CACHE / "language-models"),
         device=config["embedding"]["device"],
     params:
@@ -82,9 +74,6 @@ rule detection:
         LOGS / "detection.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=2000,
-        runtime=30,
     params:
         settings=table_settings(ANSWERED, remark=plan.training_note("answers")),
         folder=output_folder,
@@ -106,9 +95,6 @@ rule detectors:
         LOGS / "detectors.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=2000,
-        runtime=30,
     params:
         settings=table_settings(ANSWERED, remark=plan.training_note("answers")),
         folder=output_folder,
@@ -136,8 +122,6 @@ rule cost:
         ENVIRONMENT
     threads: 1024  # for torch; numpy gets one, as its idle threads would spin against these
     resources:
-        mem_mb=8000,
-        runtime=60,
         device=config["embedding"]["device"],
     params:
         settings=table_settings(

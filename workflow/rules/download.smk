@@ -7,9 +7,6 @@ rule download:
     localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=500,
-        runtime=120,
     params:
         url=lambda wildcards, output: plan.sources.url(Path(output[0])),
     shell:
@@ -28,9 +25,6 @@ rule fetch_backbone:
     localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=1000,
-        runtime=120,
     params:
         settings=lambda wildcards: as_json(
             config["backbones"][wildcards.backbone], ["model", "revision"]
@@ -61,9 +55,6 @@ rule read:
         LOGS / "read/{corpus}.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=4000,
-        runtime=30,
     params:
         settings=lambda wildcards: as_json({"sources": plan.sources.of(wildcards.corpus)}),
     shell:

@@ -3,7 +3,7 @@ rule identify:
     input:
         documents=rules.overlap.output.documents,
         trajectories=over(rules.encode.output, plan.identified),
-        embeddings=over(rules.embed.output, plan.identified),
+        embeddings=over(rules.collect.output, plan.identified),
         covariance=rules.fit_covariance.output,
     output:
         RUN / "domains/{backbone}/{encoder}/seed{seed}.parquet",
@@ -11,9 +11,6 @@ rule identify:
         LOGS / "identify/{backbone}/{encoder}/seed{seed}.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=3000,
-        runtime=30,
     shell:
         "python -m bridgescore.stages identify --log {log:q} --out {output:q}"
         " --documents {input.documents:q} --trajectories {input.trajectories:q}"
@@ -34,9 +31,6 @@ rule identification:
         LOGS / "identification.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=2000,
-        runtime=30,
     params:
         settings=table_settings(IDENTIFYING),
         folder=lambda wildcards, output: Path(output[0]).parents[1],

@@ -2,7 +2,7 @@ rule fit_coherence:
     """Fit `coherence` to sound documents and damaged copies, and calibrate it across five folds."""
     input:
         documents=rules.overlap.output.documents,
-        embeddings=over(rules.embed.output, plan.fitting),
+        embeddings=over(rules.collect.output, plan.fitting),
         sentences=over(rules.segment.output, plan.fitting),
     output:
         RUN / "coherence/{backbone}/{encoder}/seed{seed}.safetensors",
@@ -10,9 +10,6 @@ rule fit_coherence:
         LOGS / "fit_coherence/{backbone}/{encoder}/seed{seed}.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=4000,
-        runtime=30,
     params:
         train_on=lambda wildcards: plan.train_on(wildcards.encoder),
     shell:
@@ -39,9 +36,6 @@ rule save_model:
         LOGS / "save_model/{backbone}/{encoder}/seed{seed}.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=2000,
-        runtime=10,
     params:
         language=lambda wildcards: plan.language(wildcards.encoder),
     shell:
@@ -56,7 +50,7 @@ rule score_coherence:
     input:
         coherence=rules.fit_coherence.output,
         sentences=rules.segment.output,
-        embeddings=rules.embed.output,
+        embeddings=rules.collect.output,
         permutations=PERMUTATIONS,
     output:
         RUN / "{test}scores/{corpus}/{backbone}/{encoder}/coherence/seed{seed}.parquet",
@@ -64,9 +58,6 @@ rule score_coherence:
         LOGS / "{test}score/{corpus}/{backbone}/{encoder}/coherence/seed{seed}.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=2000,
-        runtime=60,
     shell:
         "python -m bridgescore.stages score_coherence --log {log:q} --out {output:q}"
         " --coherence {input.coherence:q} --sentences {input.sentences:q}"

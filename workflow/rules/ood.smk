@@ -24,9 +24,6 @@ rule ood_questions:
         LOGS / "ood_questions/{by}.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=2000,
-        runtime=10,
     params:
         settings=lambda wildcards: as_json(
             OOD | {"sets": plan.sources.questions()}, ["sets", "sample"]
@@ -49,8 +46,6 @@ rule ood_tune:
         ENVIRONMENT
     threads: 1024
     resources:
-        mem_mb=8000,
-        runtime=720,
         device=config["embedding"]["device"],
     params:
         prompting=ood_settings("template", "new_tokens", "averaged"),
@@ -75,10 +70,8 @@ rule ood_generate:
         ENVIRONMENT
     threads: 1024
     resources:
-        mem_mb=8000,
-        runtime=240,
         device=config["embedding"]["device"],
-        token_budget=config["embedding"]["token_budget"],
+        token_budget=config["embedding"].get("token_budget", 1024),
     shell:
         "python -m bridgescore.stages ood_generate --log {log:q} --out {output:q}"
         " --questions {input.questions:q} --model {input.model:q} --name {wildcards.set}"
@@ -98,8 +91,6 @@ rule ood_dropout:
         ENVIRONMENT
     threads: 1024
     resources:
-        mem_mb=8000,
-        runtime=240,
         device=config["embedding"]["device"],
     params:
         settings=ood_settings("dropout_passes", "mixed_precision"),
@@ -119,9 +110,6 @@ rule ood_fit:
         LOGS / "ood_fit/{by}/{model}/seed{seed}.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=8000,
-        runtime=60,
     params:
         settings=ood_settings("shrinkage"),
     shell:
@@ -145,9 +133,6 @@ rule ood_score:
         LOGS / "ood_score/{by}/{model}/seed{seed}.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=8000,
-        runtime=60,
     shell:
         "python -m bridgescore.stages ood_score --log {log:q} --out {output:q}"
         " --gaussians {input.gaussians:q} --generations {input.generations:q}"
@@ -165,9 +150,6 @@ rule ood_tables:
         LOGS / "ood_tables.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=4000,
-        runtime=30,
     params:
         settings=ood_report_settings(OOD_TABLES),
         folder=output_folder,
@@ -199,9 +181,6 @@ rule ood_figures:
         LOGS / "ood_figures/{model}.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=2000,
-        runtime=10,
     params:
         title=f"{{model}}, seed {SEEDS[0]}",
         settings=ood_settings("note"),
@@ -227,9 +206,6 @@ rule ood_summary:
         LOGS / "ood_summary.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=2000,
-        runtime=10,
     params:
         settings=ood_report_settings(),
         folder=output_folder,

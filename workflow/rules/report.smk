@@ -9,9 +9,6 @@ rule tables:
         LOGS / "tables.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=1000,
-        runtime=10,
     params:
         settings=table_settings(tables=QUICK_TABLES),
         folder=output_folder,
@@ -40,9 +37,6 @@ rule figures:
         LOGS / "figures.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=2000,
-        runtime=20,
     params:
         settings=figure_settings,
         folder=lambda wildcards, output: Path(output[0]).parents[2],
@@ -63,9 +57,6 @@ rule timing:
     conda:
         ENVIRONMENT
     threads: 1024  # so that no other job disturbs it; it uses one, as numpy's and scipy's collide
-    resources:
-        mem_mb=2000,
-        runtime=10,
     params:
         folder=lambda wildcards, output: Path(output[0]).parents[1],
     shell:
@@ -81,7 +72,7 @@ rule summary:
         permutations=expand(
             rules.permute.output, corpus=plan.tested("within", "across"), seed=SEEDS
         ),
-        embeddings=each(rules.embed.output, plan.embedded(), [None]),
+        embeddings=each(rules.collect.output, plan.embedded(), [None]),
         curves=each(rules.train.output.curves, EVERY_MODEL),
     output:
         [captioned(RUN / f"summary/{name}.csv", name, "Summary", list=name) for name in SUMMARIES],
@@ -89,9 +80,6 @@ rule summary:
         LOGS / "summary.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=2000,
-        runtime=10,
     params:
         folder=output_folder,
     shell:

@@ -10,9 +10,6 @@ rule score:
         LOGS / "{test}score/{corpus}/{backbone}/{encoder}/seed{seed}.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=2000,
-        runtime=30,
     params:
         domain=lambda wildcards: plan.domain(wildcards.corpus),
     shell:
@@ -24,7 +21,7 @@ rule score:
 rule score_cosine:
     """Baseline: the cosine of neighbouring sentences."""
     input:
-        embeddings=rules.embed.output,
+        embeddings=rules.collect.output,
         permutations=PERMUTATIONS,
     output:
         RUN / "{test}scores/{corpus}/{backbone}/cosine/seed{seed}.parquet",
@@ -32,9 +29,6 @@ rule score_cosine:
         LOGS / "{test}score/{corpus}/{backbone}/cosine/seed{seed}.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=2000,
-        runtime=30,
     shell:
         "python -m bridgescore.stages score_cosine --log {log:q} --out {output:q}"
         " --embeddings {input.embeddings:q} --permutations {input.permutations:q}"
@@ -50,9 +44,6 @@ rule score_length:
         LOGS / "{test}score/{corpus}/length/seed{seed}.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=1000,
-        runtime=10,
     shell:
         "python -m bridgescore.stages score_length --log {log:q} --out {output:q}"
         " --permutations {input:q}"
@@ -68,9 +59,6 @@ rule measure:
         LOGS / "{test}measure/{corpus}/{scorer}.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=2000,
-        runtime=30,
     params:
         resamples=config["resamples"],
     shell:

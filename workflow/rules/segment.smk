@@ -8,9 +8,6 @@ rule segment:
         LOGS / "segment/{corpus}.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=4000,
-        runtime=30,
     params:
         settings=lambda wildcards: as_json(plan.corpora[wildcards.corpus], ["language", "passages"]),
     shell:
@@ -28,9 +25,6 @@ rule split:
         LOGS / "split.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=4000,
-        runtime=30,
     params:
         settings=lambda wildcards: as_json(plan.split_settings()),
     shell:
@@ -50,9 +44,6 @@ rule overlap:
         LOGS / "overlap.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=8000,
-        runtime=30,
     params:
         needs=lambda wildcards: as_json({name: plan.splits(name) for name in plan.corpora}),
     shell:

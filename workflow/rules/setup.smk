@@ -12,7 +12,7 @@ from snakemake.settings.types import DeploymentMethod
 ROOT = Path(workflow.basedir)
 sys.path.insert(0, str(ROOT / "workflow"))
 
-from bridgescore import lineups
+from bridgescore import filtering, lineups, recovery
 from bridgescore.config import load
 from bridgescore.errors import InputError
 from bridgescore.installation import import_folder
@@ -23,6 +23,8 @@ from bridgescore.report.catalogue import OOD_FIGURES, OOD_SUMMARIES, OOD_TABLES
 try:
     config.update(load(config, ROOT / "config.yaml", ROOT / "workflow/schemas/config.schema.yaml"))
     plan = Plan(config)
+    FILTER = config.get("filter", {})
+    FILTERED = filtering.shards(config)
 except InputError as error:
     raise WorkflowError(str(error)) from None
 
@@ -36,6 +38,7 @@ PERMUTATIONS = RUN / "{test}permutations/{corpus}/seed{seed}.parquet"
 SCORES = RUN / "{test}scores/{corpus}/{scorer}/seed{seed}.parquet"
 ENVIRONMENT = str(ROOT / "envs/bridgescore.yaml")
 SEEDS = config["seeds"]
+SHARDS = config["embedding"]["shards"]
 BASELINES = config["baselines"]
 PERPLEXITY = f"Perplexity is {BASELINES['language_model']['model']}'s."
 OOD = config.get("ood", {})
@@ -60,6 +63,18 @@ SAMPLE_NEEDS = "`baselines.sample.corpora` to name a corpus that is shuffled"
 ANSWER_NEEDS = "an encoder whose `test_on` has a corpus of `format: hc3`"
 OOD_NEEDS = "the key `ood`, which the preset ood-demo has"
 
+if workflow.is_main_process:
+    recovery.release_locks(RUN)
+    for path in recovery.damaged_outputs(RUN):
+        logger.warning(f"{path} is cut short; a run removes it, and makes it again when needed")
+        if not workflow.dryrun:
+            recovery.remove(path)
+
+
+onstart:
+    recovery.sweep(RUN, CACHE)
+
+
 # Jobs run the package that Snakemake imported, wherever the working directory is. Without
 # conda they also use Snakemake's own Python, so its environment need not be activated.
 prefix = "set -euo pipefail; "
@@ -80,6 +95,8 @@ wildcard_constraints:
     seed=r"\d+",
     model="[^/]+",
     set="[^/]+",
+    shard=r"\d+",
+    shards=r"\d+",
     by="rows|wordings",
 
 

@@ -8,9 +8,6 @@ rule permute:
         LOGS / "permute/{corpus}/seed{seed}.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=2000,
-        runtime=30,
     params:
         settings=lambda wildcards: as_json(config["shuffles"]),
     shell:
@@ -29,9 +26,6 @@ rule perturb:
         LOGS / "perturb/{corpus}/seed{seed}.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=1000,
-        runtime=10,
     params:
         settings=lambda wildcards: as_json(config["perturbations"]),
     shell:
@@ -50,9 +44,6 @@ rule list_rated:
         LOGS / "list_rated/{corpus}/seed{seed}.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=1000,
-        runtime=10,
     shell:
         "python -m bridgescore.stages list_rated --log {log:q} --out {output:q}"
         " --corpus {wildcards.corpus} --documents {input:q} --seed {wildcards.seed}"

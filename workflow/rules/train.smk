@@ -2,8 +2,8 @@ rule train:
     """Fit an encoder, with its settings and epoch chosen on validation documents."""
     input:
         documents=rules.overlap.output.documents,
-        training=over(rules.embed.output, plan.train_on),
-        validation=over(rules.embed.output, plan.choose_on),
+        training=over(rules.collect.output, plan.train_on),
+        validation=over(rules.collect.output, plan.choose_on),
     output:
         encoder=MODEL / "encoder.safetensors",
         curves=MODEL / "curves.parquet",
@@ -11,9 +11,6 @@ rule train:
         LOGS / "train/{backbone}/{encoder}/seed{seed}.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=3000,
-        runtime=240,
     params:
         settings=lambda wildcards: as_json(config["encoders"][wildcards.encoder], without=USES),
         tasks=lambda wildcards: plan.selection(wildcards.encoder),
@@ -29,7 +26,7 @@ rule train:
 rule encode:
     """Map a corpus's embeddings to trajectories."""
     input:
-        embeddings=rules.embed.output,
+        embeddings=rules.collect.output,
         encoder=rules.train.output.encoder,
     output:
         RUN / "trajectories/{corpus}/{backbone}/{encoder}/seed{seed}.parquet",
@@ -37,9 +34,6 @@ rule encode:
         LOGS / "encode/{corpus}/{backbone}/{encoder}/seed{seed}.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=2000,
-        runtime=30,
     shell:
         "python -m bridgescore.stages encode --log {log:q} --out {output:q}"
         " --corpus {wildcards.corpus} --embeddings {input.embeddings:q}"

@@ -61,9 +61,6 @@ rule ratings:
         LOGS / "ratings.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=2000,
-        runtime=30,
     params:
         settings=table_settings(
             RATERS,
@@ -85,7 +82,7 @@ rule locate:
     input:
         model=rules.save_model.output.description,
         sentences=rules.segment.output,
-        embeddings=rules.embed.output,
+        embeddings=rules.collect.output,
         permutations=rules.perturb.output,
     output:
         RUN / PERTURBED / "locations/{corpus}/{backbone}/{encoder}/seed{seed}.parquet",
@@ -93,9 +90,6 @@ rule locate:
         LOGS / "locate/{corpus}/{backbone}/{encoder}/seed{seed}.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=2000,
-        runtime=30,
     shell:
         "python -m bridgescore.stages locate --log {log:q} --out {output:q}"
         " --model {input.model:q} --sentences {input.sentences:q}"
@@ -113,9 +107,6 @@ rule locations:
         LOGS / "locations.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=2000,
-        runtime=10,
     params:
         settings=table_settings(JUDGED),
         folder=output_folder,
@@ -131,16 +122,13 @@ rule rank_originals:
         covariance=rules.fit_covariance.output,
         documents=rules.overlap.output.documents,
         sentences=rules.segment.output,
-        embeddings=rules.embed.output,
+        embeddings=rules.collect.output,
     output:
         RUN / "standings/{corpus}/{backbone}/{encoder}/seed{seed}.parquet",
     log:
         LOGS / "rank_originals/{corpus}/{backbone}/{encoder}/seed{seed}.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=2000,
-        runtime=10,
     shell:
         "python -m bridgescore.stages rank_originals --log {log:q} --out {output:q}"
         " --model {input.model:q} --covariance {input.covariance:q}"
@@ -160,9 +148,6 @@ rule calibration:
         LOGS / "calibration.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=2000,
-        runtime=10,
     params:
         settings=table_settings(
             JUDGED, fitted={model: plan.fitting(encoder_of(model)) for _, model in JUDGED}
@@ -177,7 +162,7 @@ rule ablate:
     """Fit variants of `coherence` to training documents, and score validation documents."""
     input:
         documents=rules.overlap.output.documents,
-        embeddings=over(rules.embed.output, plan.ablated_on),
+        embeddings=over(rules.collect.output, plan.ablated_on),
         sentences=over(rules.segment.output, plan.ablated_on),
     output:
         RUN / "ablation/{backbone}/{encoder}.parquet",
@@ -185,9 +170,6 @@ rule ablate:
         LOGS / "ablate/{backbone}/{encoder}.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=6000,
-        runtime=120,
     params:
         settings=lambda wildcards: as_json(
             {

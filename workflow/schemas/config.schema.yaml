@@ -38,7 +38,8 @@ properties:
     default: {}
     properties:
       device: {enum: [auto, cpu, cuda], default: auto}
-      token_budget: {$ref: "#/$defs/count", default: 1024}
+      token_budget: {$ref: "#/$defs/count"}
+      shards: {$ref: "#/$defs/count", default: 1}
   corpora:
     $ref: "#/$defs/named"
     additionalProperties: {$ref: "#/$defs/corpus"}
@@ -50,6 +51,23 @@ properties:
     propertyNames:
       not: {enum: [cosine, unified], description: "a baseline has this name"}
     additionalProperties: {$ref: "#/$defs/encoder"}
+  filter:
+    type: object
+    additionalProperties: false
+    required: [path]
+    properties:
+      path: {type: string, minLength: 1}
+      member: {type: string, default: "*"}
+      format: {enum: [auto, text, markdown, lines, json, csv, parquet], default: auto}
+      encoding: {type: string}
+      text_field: {type: string}
+      id_field: {type: string}
+      markdown: {type: boolean, default: false}
+      model: {type: string, minLength: 1}
+      backbone: {type: string, minLength: 1}
+      precision: {$ref: "#/$defs/precision"}
+      min_coherence: {$ref: "#/$defs/share", default: 0.05}
+      keep_unscored: {type: boolean, default: false}
   classifier:
     type: object
     additionalProperties: false
@@ -153,6 +171,7 @@ $defs:
   names: {type: array, items: {type: string}, uniqueItems: true}
   url: {type: string, pattern: "^https?://", description: "an http or https address"}
   sha256: {type: string, pattern: "^[0-9a-fA-F]{64}$", description: "64 hexadecimal digits"}
+  precision: {enum: [float32, int8, float16, bfloat16]}
   tasks:
     type: array
     minItems: 1
@@ -241,6 +260,7 @@ $defs:
       pooling: {enum: [eot, mean], default: mean}
       layer: {type: integer, default: -1}
       max_tokens: {type: integer, minimum: 8, default: 512}
+      precision: {$ref: "#/$defs/precision", default: float32}
 
   # An encoder's setting is one value, or a list of values to choose from on validation documents.
   counts: {type: [integer, array], minimum: 1, minItems: 1, items: {$ref: "#/$defs/count"}}

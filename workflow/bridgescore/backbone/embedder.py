@@ -1,8 +1,8 @@
 """Vectors for sentences: from the cache where it has them, and else from the model."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from pathlib import Path
+from itertools import islice
 from typing import TYPE_CHECKING
 
 import pyarrow as pa
@@ -13,11 +13,17 @@ from bridgescore.backbone.spec import BackboneSpec
 if TYPE_CHECKING:
     from bridgescore.backbone.model import Backbone
 
+SHARD_SENTENCES = 4096  # also the most work that a killed job loses
+
+Advance = Callable[[int], object]
+
 
 class Embedder:
-    def __init__(self, spec: BackboneSpec, cache: Path, *, device: str, token_budget: int) -> None:
-        self.cache = EmbeddingCache(cache, spec)
-        self._spec, self._device, self._token_budget = spec, device, token_budget
+    def __init__(
+        self, spec: BackboneSpec, cache: EmbeddingCache, *, device: str, token_budget: int = 0
+    ) -> None:
+        self._spec, self._cache = spec, cache
+        self._device, self._token_budget = device, token_budget
 
     @cached_property
     def _backbone(self) -> "Backbone":
@@ -25,10 +31,22 @@ class Embedder:
 
         return Backbone(self._spec, device=self._device, token_budget=self._token_budget)
 
-    def __call__(
-        self, sentences: Sequence[str], pooling: str, advance: Callable[[int], object]
-    ) -> pa.Table:
+    def fill(self, sentences: Iterable[str], advance: Advance = lambda count: None) -> None:
+        """Add what the cache lacks, in full shards however thinly it is spread."""
+        stream, waiting = iter(sentences), dict[str, None]()
+        while True:
+            piece = list(islice(stream, SHARD_SENTENCES))
+            waiting |= dict.fromkeys(self._cache.missing(piece))
+            if len(waiting) >= SHARD_SENTENCES or (waiting and not piece):
+                due = list(islice(waiting, SHARD_SENTENCES))
+                self._cache.add(due, self._backbone.embed(due, advance))
+                waiting = dict.fromkeys(islice(waiting, SHARD_SENTENCES, None))
+            if not piece:
+                return
+
+    def __call__(self, sentences: Sequence[str], pooling: str) -> pa.Table:
         """`tokens`, `truncated` and `vector` of each sentence."""
-        if missing := self.cache.missing(sentences):
-            self.cache.add(missing, self._backbone.embed(missing, advance))
-        return self.cache.get(sentences, pooling)
+        while True:
+            self.fill(sentences)
+            if (table := self._cache.get(sentences, pooling)) is not None:
+                return table

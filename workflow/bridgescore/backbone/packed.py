@@ -51,6 +51,7 @@ class Packed:
         config = model.config
         self._heads, self._causal = config.num_attention_heads, config.model_type == "gpt2"
         self._first_position, self._last_norm = 0, torch.nn.Identity()
+        self._embed: Callable[[Tensor, Tensor], Tensor]
         if self._causal:
             words, positions = model.wte, model.wpe
             self._embed = lambda ids, places: words(ids) + positions(places)
@@ -65,7 +66,9 @@ class Packed:
             )[0]
             self._first_position = getattr(embeddings, "padding_idx", -1) + 1
         blocks, build = (model.h, _gpt2) if self._causal else (model.encoder.layer, _bert)
-        product = _exact_ends if self._causal and precision == "int8" else partial(_alike, precision)
+        product = (
+            _exact_ends if self._causal and precision == "int8" else partial(_alike, precision)
+        )
         self._layers = [build(own, product, _gelu(config)) for own in blocks[:layer]]
 
     def __call__(self, batch: Sequence[Tokens]) -> dict[str, Tensor]:

@@ -11,14 +11,14 @@ from bridgescore.backbone.tokens import Tokens
 
 class Padded:
     def __init__(self, model: Any, layer: int, precision: str, device: str) -> None:
-        """`layer` counts from 0, the token embeddings. Attention is torch's fused one by default."""
+        """`layer` counts from 0, the token embeddings. Attention is fused where it can be."""
         self._model, self._layer, self._device = model.to(device), layer, device
         self._last = layer == model.config.get_text_config().num_hidden_layers
         if device == "cpu" and precision in PRODUCTS:
             for module in model.modules():
                 # The module stays, as some models read its weight.
                 if type(module) is torch.nn.Linear:
-                    module.forward = PRODUCTS[precision](*parts(module)).forward  # type: ignore[method-assign,assignment]
+                    module.forward = PRODUCTS[precision](*parts(module)).forward  # type: ignore[method-assign]
 
     def __call__(self, batch: Sequence[Tokens]) -> dict[str, torch.Tensor]:
         """Each pooling of each sentence, in float32 and still on the device."""

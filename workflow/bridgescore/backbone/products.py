@@ -32,7 +32,7 @@ class Float32(torch.nn.Module):
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
         if not _ONEDNN:
             return _activated(linear(inputs, self._weight, self._bias), self._activation)
-        fused = ("gelu", [], self._activation) if self._activation else ("none", [], "")
+        fused: Any = ("gelu", [], self._activation) if self._activation else ("none", [], "")
         result: torch.Tensor = torch.ops.mkldnn._linear_pointwise(
             inputs, self._weight, self._bias, *fused
         )

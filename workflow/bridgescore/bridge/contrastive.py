@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from bridgescore.bridge.encoder import Checkpoint, Domains, all_documents
+from bridgescore.bridge.encoder import Checkpoint, Domains, all_documents, blocks
 from bridgescore.bridge.network import encoder_network
 from bridgescore.seeding import generator
 
@@ -41,14 +41,15 @@ def fit(
     documents = all_documents(domains)
     network = encoder_network(documents, seed, **layout)
     random = generator("cl", seed)
-    inputs = torch.cat([network.inputs(document) for document in documents])
-    lengths = np.array([len(document) for document in documents])
-    owner = np.repeat(np.arange(len(documents)), lengths - 2)  # of each triplet
-    first_row = torch.from_numpy((np.cumsum(lengths) - lengths)[owner])
-    last_time = torch.from_numpy(lengths[owner] - 1)
-    for epoch in range(1, epochs + 1):
+    sizes = np.array([len(document) for document in documents])
+
+    def learn(block: NDArray[np.integer]) -> Iterator[float]:
+        lengths = sizes[block]
+        inputs = network.stacked(documents, block, lengths.sum())
+        owner = np.repeat(np.arange(len(block)), lengths - 2)  # of each triplet
+        first_row = torch.from_numpy((np.cumsum(lengths) - lengths)[owner])
+        last_time = torch.from_numpy(lengths[owner] - 1)
         triplets = torch.from_numpy(np.concatenate([sample_triplets(n, random) for n in lengths]))
-        losses = []
         for batch in torch.from_numpy(random.permutation(len(triplets))).split(batch_size):
             times = triplets[batch]
             points = network.module(inputs[first_row[batch, None] + times])
@@ -57,5 +58,10 @@ def fit(
                 loss = loss + pin * pin_loss(
                     points, times[:, 0] == 0, times[:, 2] == last_time[batch]
                 )
-            losses.append(network.descend(loss))
+            yield network.descend(loss)
+
+    for epoch in range(1, epochs + 1):
+        # Triplets mix within a block, and each epoch deals the documents to the blocks anew.
+        order = generator("blocks", seed, epoch).permutation(len(sizes))
+        losses = [loss for block in blocks(sizes, order) for loss in learn(np.sort(block))]
         yield Checkpoint(epoch, float(np.mean(losses)), network.encoder())

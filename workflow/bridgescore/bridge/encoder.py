@@ -5,11 +5,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bridgescore import artifacts
 from bridgescore.bridge.likelihood import Array
+from bridgescore.spool import Joined
 
 Domains = Mapping[str, Sequence[Array]]  # domain -> documents, each (sentences, width)
+
+BLOCK_SENTENCES = 32_768  # that training holds at a time
 
 
 def unit(embeddings: Array) -> Array:
@@ -68,8 +72,16 @@ class Checkpoint:
     encoder: Encoder
 
 
-def all_documents(domains: Domains) -> list[Array]:
-    return [document for documents in domains.values() for document in documents]
+def all_documents(domains: Domains) -> Sequence[Array]:
+    return Joined(domains.values())
+
+
+def blocks(lengths: NDArray[np.integer], order: NDArray[np.integer]) -> list[NDArray[np.integer]]:
+    """The documents of `order` in as few groups of like size as fit in memory."""
+    ends = np.cumsum(lengths[order])
+    count = -(-ends[-1] // BLOCK_SENTENCES)
+    cuts = np.searchsorted(ends, ends[-1] * np.arange(1, count) / count, side="right")
+    return [block for block in np.split(order, cuts) if len(block)]
 
 
 def scale_of(variances: Array) -> Array:
@@ -81,6 +93,6 @@ def scale_of(variances: Array) -> Array:
 def mean_and_scale(documents: Sequence[Array]) -> tuple[Array, Array]:
     """Of each dimension, over all sentences."""
     count = sum(map(len, documents))
-    mean = np.sum([d.sum(axis=0, dtype=np.float64) for d in documents], axis=0) / count
-    squares = np.sum([np.square(d - mean).sum(axis=0) for d in documents], axis=0)
+    mean = sum((d.sum(axis=0, dtype=np.float64) for d in documents), np.zeros(())) / count
+    squares = sum((np.square(d - mean).sum(axis=0) for d in documents), np.zeros(()))
     return mean, scale_of(squares / count)

@@ -86,9 +86,12 @@ def fit(
     ridge: float,
     between: float = 0.0,
     unit_length: bool = False,
+    known: dict[bool, Moments] | None = None,
 ) -> Iterator[Checkpoint]:
-    """Nothing is random, so `seed` goes unused."""
-    moments = Moments(unit_length=unit_length)
-    for document in all_documents(domains):
-        moments.add(document)
-    yield moments.solve(dimension=dimension, ridge=ridge, between=between)
+    """Nothing is random, so `seed` goes unused. Calls that share `known` sum only once."""
+    known = {} if known is None else known
+    if unit_length not in known:
+        known[unit_length] = Moments(unit_length=unit_length)
+        for document in all_documents(domains):
+            known[unit_length].add(document)
+    yield known[unit_length].solve(dimension=dimension, ridge=ridge, between=between)

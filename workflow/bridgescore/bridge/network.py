@@ -1,6 +1,6 @@
 """The perceptron that the CL and SP objectives and the classifier train."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -40,6 +40,14 @@ class Network:
 
     def inputs(self, document: Array) -> torch.Tensor:
         return torch.from_numpy(((document - self._mean) / self._scale).astype(np.float32))
+
+    def stacked(self, documents: Sequence[Array], rows: Iterable[int], count: int) -> torch.Tensor:
+        """The inputs of some documents, which have `count` sentences in all, end to end."""
+        result, start = torch.empty(count, len(self._mean)), 0
+        for own in (self.inputs(documents[row]) for row in rows):
+            result[start : start + len(own)] = own
+            start += len(own)
+        return result
 
     def descend(self, loss: torch.Tensor) -> float:
         if not loss.isfinite():

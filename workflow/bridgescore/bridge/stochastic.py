@@ -1,13 +1,13 @@
 """The SP encoder: descend the bridge likelihood, refitting each domain's covariance in turn."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 import torch
 
 from bridgescore.bridge.covariance import from_scatter
-from bridgescore.bridge.encoder import Checkpoint, Domains, Encoder, all_documents
+from bridgescore.bridge.encoder import Checkpoint, Domains, Encoder, all_documents, blocks
 from bridgescore.bridge.likelihood import Array, whiten
 from bridgescore.bridge.network import encoder_network
 from bridgescore.seeding import generator
@@ -72,9 +72,9 @@ def fit(
 ) -> Iterator[Checkpoint]:
     network = encoder_network(all_documents(domains), seed, **layout)
     random = generator("sp", seed)
-    inputs = {name: list(map(network.inputs, documents)) for name, documents in domains.items()}
 
-    def observe(documents: Sequence[torch.Tensor], sampled: bool) -> Observed:
+    def observe(source: Sequence[Array], chosen: Iterable[int], sampled: bool) -> Observed:
+        documents = [network.inputs(source[index]) for index in chosen]
         times = [
             sample_times(len(d), random) if sampled else torch.arange(len(d)) for d in documents
         ]
@@ -83,19 +83,21 @@ def fit(
         return paths, [t.double() for t in times]
 
     @torch.no_grad()
-    def estimate(documents: Sequence[torch.Tensor]) -> torch.Tensor:
+    def estimate(documents: Sequence[Array]) -> torch.Tensor:
         # Real text is no bridge, so triplets have another covariance than whole documents.
         # The paper takes the latter; the scale stays fixed only with that which the loss sees.
-        moves = batch_steps(*observe(documents, triplets and fix_scale)).numpy()
-        degrees = len(moves) - len(documents)
-        return torch.from_numpy(from_scatter(moves.T @ moves, degrees, shrinkage=shrinkage))
+        lengths, total, degrees = np.array([len(d) for d in documents]), np.zeros(()), 0
+        for block in blocks(lengths, np.arange(len(lengths))):
+            moves = batch_steps(*observe(documents, block, triplets and fix_scale)).numpy()
+            total, degrees = total + moves.T @ moves, degrees + len(moves) - len(block)
+        return torch.from_numpy(from_scatter(total, degrees, shrinkage=shrinkage))
 
-    covariances = {name: estimate(documents) for name, documents in inputs.items()}
+    covariances = {name: estimate(documents) for name, documents in domains.items()}
     for epoch in range(1, epochs + 1):
         losses = []
-        for name, documents in inputs.items():
+        for name, documents in domains.items():
             for batch in torch.from_numpy(random.permutation(len(documents))).split(batch_size):
-                paths, times = observe([documents[index] for index in batch.tolist()], triplets)
+                paths, times = observe(documents, batch.tolist(), triplets)
                 loss = batch_loss(paths, times, covariances[name], fix_scale=fix_scale)
                 # With the term that is constant within an epoch, epochs can be compared.
                 degrees = 1 if fix_scale else sum(len(path) - 2 for path in paths)

@@ -84,4 +84,6 @@ def _is_idle() -> bool:
 
 def engine(arguments: Namespace) -> Engine:
     loaded = model.load(arguments.model or model.SHIPPED)
-    return Engine(loaded, backbone=arguments.backbone, device=arguments.device, precision=arguments.precision)
+    return Engine(
+        loaded, backbone=arguments.backbone, device=arguments.device, precision=arguments.precision
+    )

@@ -11,9 +11,8 @@ from pathlib import Path
 from typing import TextIO
 
 from bridgescore.corpus.entries import STDIN
-from bridgescore.corpus.formats import SUFFIXES
 from bridgescore.errors import InputError
-from bridgescore.files import COMPRESSED
+from bridgescore.files import COMPRESSED, SUFFIXES
 
 _SYNONYMS = {"ndjson": "jsonl", "htm": "html"}
 

@@ -30,7 +30,15 @@ def snakemake_arguments(words: list[str]) -> list[str]:
             rest.insert(given + 1, str(preset))
     if not any(word.partition("=")[0] == "--profile" for word in rest):
         ours += ["--profile", str(ROOT / "workflow/profiles/default")]
-    return ours + rest
+    return ours + [_profile(*pair) for pair in zip(["", *rest], rest, strict=False)]
+
+
+def _profile(before: str, word: str) -> str:
+    """The package's own profiles go by their names, unless a folder here has the same."""
+    flag, equals, name = word.partition("=") if word.startswith("--") else (before, "", word)
+    if flag != "--profile" or name not in ("default", "slurm") or Path(name).is_dir():
+        return word
+    return f"{flag}=" * bool(equals) + str(ROOT / "workflow/profiles" / name)
 
 
 def _preset(word: str) -> Path | None:

@@ -6,19 +6,8 @@ from bridgescore.corpus.decoding import encoding_of
 from bridgescore.corpus.fields import folded, text_names
 from bridgescore.corpus.source import ReadOptions
 from bridgescore.errors import InputError
+from bridgescore.files import SUFFIXES
 
-SUFFIXES = {
-    ".txt": "text",
-    ".text": "text",
-    ".md": "markdown",
-    ".markdown": "markdown",
-    ".json": "json",
-    ".jsonl": "json",
-    ".ndjson": "json",
-    ".csv": "csv",
-    ".tsv": "csv",
-    ".parquet": "parquet",
-}
 _UNREAD = {
     rb"%PDF-": "a PDF file",
     rb"PK\x03\x04": "a Word, Excel or other zipped file",

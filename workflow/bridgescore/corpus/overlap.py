@@ -1,14 +1,15 @@
 """Find documents that recur in another split, within a corpus or across corpora."""
 
-import functools
 import re
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import pandas as pd
 
-from bridgescore.corpus.segmentation import letters, normalise
+from bridgescore.corpus.recurring import Recurring
+from bridgescore.corpus.segmentation import letters, normalise, words
 from bridgescore.corpus.splits import SPLITS, Document
 
 Units = Callable[[Document], Iterable[Hashable]]
@@ -18,8 +19,8 @@ _SETTLEMENT = re.compile(r"\b(?:a|the) [\w\s]{0,80}?\b(?:city|town) in\b")
 
 
 def _phrases(document: Document) -> Iterable[Hashable]:
-    words = re.findall(r"[^\W_]+", " ".join(document.sentences).casefold())
-    return zip(*(words[start:] for start in range(_PHRASE_WORDS)), strict=False)
+    found = words(" ".join(document.sentences))
+    return zip(*(found[start:] for start in range(_PHRASE_WORDS)), strict=False)
 
 
 def _title(document: Document) -> Iterable[Hashable]:
@@ -52,32 +53,26 @@ SIGNS = {
 }
 
 
-def overlaps(documents: Sequence[Document]) -> pd.DataFrame:
+def overlaps(documents: Iterable[Document]) -> pd.DataFrame:
     """Pairs by position, `own` and `other`, with their `sign` and share of common `phrases`.
 
     `other` is in the more protected split.
     """
-    compare = functools.cache(functools.partial(_shared, documents))
+    hashes = {sign.units: Recurring() for sign in SIGNS.values()}
+    splits, names, numbers = [], [], dict[str, int]()
+    for document in documents:
+        splits.append(SPLITS.index(document.split))
+        names.append(numbers.setdefault(document.corpus, len(numbers)))
+        for units_of, own in hashes.items():
+            own.add(np.fromiter(map(hash, units_of(document)), np.int64))
+    ranks, corpora = np.array(splits, np.int64), np.array(names)
+    compare = cache(lambda units, boilerplate: hashes[units].pairs(ranks, boilerplate))
     shared = {name: compare(sign.units, sign.boilerplate) for name, sign in SIGNS.items()}
     found = pd.concat(
         frame[frame.share > SIGNS[name].share].assign(sign=name) for name, frame in shared.items()
     )
-    corpora = np.array([document.corpus for document in documents])
     found = found[(found.sign != "settlement") | (corpora[found.own] != corpora[found.other])]
     found = found.drop_duplicates(["own", "other"]).drop(columns="share")
     phrases = shared["phrases"].rename(columns={"share": "phrases"})
     pairs: pd.DataFrame = found.merge(phrases, on=["own", "other"], how="left")
     return pairs.fillna({"phrases": 0.0})
-
-
-def _shared(documents: Sequence[Document], units_of: Units, boilerplate: float) -> pd.DataFrame:
-    units = [np.unique(np.fromiter(map(hash, units_of(d)), np.int64)) for d in documents]
-    sizes = np.array([len(own) for own in units])
-    ranks = np.array([SPLITS.index(document.split) for document in documents])
-    _, unit, holders = np.unique(np.concatenate(units), return_inverse=True, return_counts=True)
-    frame = pd.DataFrame({"unit": unit, "own": np.repeat(np.arange(len(documents)), sizes)})
-    frame = frame[(holders[unit] > 1) & (holders[unit] <= boilerplate)]
-    pairs = frame.merge(frame.rename(columns={"own": "other"}), on="unit")
-    pairs = pairs[ranks[pairs.own] > ranks[pairs.other]]
-    counts = pairs.groupby(["own", "other"], as_index=False).agg(share=("unit", "size"))
-    return counts.assign(share=counts.share / np.minimum(sizes[counts.own], sizes[counts.other]))

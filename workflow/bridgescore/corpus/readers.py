@@ -24,6 +24,7 @@ from bridgescore.corpus.decoding import filled_lines, lines, pieces
 from bridgescore.corpus.entries import Entry, entries
 from bridgescore.corpus.source import Form, ReadOptions, Row, Text, too_long
 from bridgescore.errors import InputError
+from bridgescore.files import SUFFIXES
 
 Stream = io.BufferedReader
 
@@ -97,7 +98,7 @@ READERS: dict[str, Callable[[Entry, Stream, ReadOptions], Iterable[Text]]] = {
 def files(path: Path, options: ReadOptions) -> Iterator[Iterator[Text]]:
     """The texts of each file behind a path. One file's error leaves the next one readable."""
     for entry in entries(path, options.member):
-        if entry.alone or options.format != "auto" or entry.suffix in formats.SUFFIXES:
+        if entry.alone or options.format != "auto" or entry.suffix in SUFFIXES:
             yield _texts(entry, options)
         else:
             log.warning("%s: passed over, as its name does not tell its format", entry.label)
@@ -115,7 +116,7 @@ def _texts(entry: Entry, options: ReadOptions) -> Iterator[Text]:
 def no_texts(source: object) -> InputError:
     return InputError(
         f"{source}: no texts found. Files must not be empty, and those of a folder must end in "
-        f"one of {' '.join(formats.SUFFIXES)} unless `format` is given."
+        f"one of {' '.join(SUFFIXES)} unless `format` is given."
     )
 
 

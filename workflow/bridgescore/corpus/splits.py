@@ -22,9 +22,9 @@ class Document:
     role: str | None = None
     flaw: str | None = None
 
-    @property
-    def name(self) -> str:
-        return f"{self.id} ({self.corpus}, {self.split})"
+
+def name_of(corpus: str, document: str, split: str) -> str:
+    return f"{document} ({corpus}, {split})"
 
 
 def assign(
@@ -54,27 +54,36 @@ def _draw(groups: Iterable[str], share: float, salt: object) -> set[str]:
 
 
 def exclusions(
-    documents: Sequence[Document], shortest: int = MIN_SENTENCES
+    documents: Iterable[Document], shortest: int = MIN_SENTENCES
 ) -> list[tuple[str, str] | None]:
     """For each document of one corpus, None or (reason, detail). A question may be anything."""
-    result: list[tuple[str, str] | None] = [None] * len(documents)
-    seen: dict[str, Document] = {}
+    result: list[tuple[str, str] | None] = []
+    candidates: dict[str, list[tuple[int, bytes, str, str]]] = {split: [] for split in SPLITS}
+    for index, document in enumerate(documents):
+        result.append(None if document.role == "question" else _unfit(document, shortest))
+        if document.role != "question" and not result[-1]:
+            content = bytes.fromhex(fingerprint([*map(letters, document.sentences)]))
+            name = name_of(document.corpus, document.id, document.split)
+            candidates[document.split].append((index, content, document.group, name))
+    seen: dict[bytes, str] = {}
     group_splits: dict[str, str] = {}
-    for index in sorted(range(len(documents)), key=lambda i: SPLITS.index(documents[i].split)):
-        document = documents[index]
-        count, content = len(document.sentences), fingerprint([*map(letters, document.sentences)])
-        if document.role == "question":
-            continue
-        if count == 0:
-            result[index] = ("empty", "no text")
-        elif document.flaw:
-            result[index] = ("flawed", document.flaw)
-        elif count < shortest:
-            result[index] = ("too short", f"{count} of the {shortest} sentences needed")
-        elif content in seen:
-            result[index] = ("duplicate", f"same text as {seen[content].name}")
-        elif group_splits.get(document.group, document.split) != document.split:
-            result[index] = ("overlap", f"its group has {group_splits[document.group]} documents")
-        else:
-            seen[content], group_splits[document.group] = document, document.split
+    for split, own in candidates.items():
+        for index, content, group, name in own:
+            if content in seen:
+                result[index] = ("duplicate", f"same text as {seen[content]}")
+            elif group_splits.setdefault(group, split) != split:
+                result[index] = ("overlap", f"its group has {group_splits[group]} documents")
+            else:
+                seen[content] = name
     return result
+
+
+def _unfit(document: Document, shortest: int) -> tuple[str, str] | None:
+    count = len(document.sentences)
+    if count == 0:
+        return "empty", "no text"
+    if document.flaw:
+        return "flawed", document.flaw
+    if count < shortest:
+        return "too short", f"{count} of the {shortest} sentences needed"
+    return None

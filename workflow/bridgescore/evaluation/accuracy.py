@@ -5,9 +5,12 @@ Weights make one formula serve the estimate (all ones) and the bootstrap (resamp
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from bridgescore.bridge.likelihood import Array
 from bridgescore.evaluation.shuffles import ORIGINAL
@@ -43,22 +46,29 @@ def mixed(originals: Array, copies: Array, owner: NDArray[np.intp]) -> Task:
     below = np.searchsorted(ranked, copies - slack, side="left")
     not_above = np.searchsorted(ranked, copies + slack, side="right")
 
+    count = len(originals)
+    # For each document, how often one of its copies falls at each rank among the originals.
+    first, last = (
+        csr_array((np.full(len(owner), 0.5), (owner, ranks)), shape=(count, count + 1))
+        for ranks in (below, not_above)
+    )
+    falls, pairs = first + last, np.bincount(owner, minlength=count)
+
     def accuracy(weights: Array) -> Array:
         running = np.cumsum(np.insert(weights[..., order], 0, 0, axis=-1), axis=-1)
-        beaten_by = (running[..., below] + running[..., not_above]) / 2  # for each copy
-        counts = weights[..., owner]
-        return _percent((beaten_by * counts).sum(axis=-1), running[..., -1] * counts.sum(axis=-1))
+        wins = ((falls @ running.T).T * weights).sum(axis=-1)
+        return _percent(wins, running[..., -1] * (weights @ pairs))
 
     return Task(len(originals), accuracy)
 
 
-def tasks(scores: Array, shuffles: NDArray[np.str_], owner: NDArray[np.intp]) -> dict[str, Task]:
+def tasks(scores: Array, shuffles: Any, owner: NDArray[np.intp]) -> dict[str, Task]:
     """Every task that has a pair. Each row is one order of the document numbered `owner`."""
-    is_original = shuffles == ORIGINAL
+    is_original = np.asarray(shuffles == ORIGINAL)
     originals = scores[is_original][np.argsort(owner[is_original])]
     result = {}
-    for shuffle in map(str, np.unique(shuffles[~is_original])):
-        rows = shuffles == shuffle
+    for shuffle in map(str, sorted(pd.unique(shuffles[~is_original]))):
+        rows = np.asarray(shuffles == shuffle)
         result[shuffle] = paired(originals, scores[rows], owner[rows])
         if shuffle.startswith("block_"):
             result[shuffle.replace("block", "mixed")] = mixed(originals, scores[rows], owner[rows])

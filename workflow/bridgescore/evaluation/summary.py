@@ -24,7 +24,7 @@ def summarise(
             frame = frame[~frame["shuffle"].str.startswith(others)]
         owner, documents = pd.factorize(frame["document"], sort=True)
         values = -oriented(score) * frame[score].to_numpy()
-        for name, task in tasks(values, frame["shuffle"].to_numpy(str), owner).items():
+        for name, task in tasks(values, frame["shuffle"], owner).items():
             found.setdefault(name, []).append(
                 {
                     "seed": seed,

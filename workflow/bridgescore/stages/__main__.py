@@ -6,6 +6,7 @@ import inspect
 import json
 import logging
 import sys
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import get_args, get_origin
@@ -31,6 +32,7 @@ def _parser(name: str, run: Callable[..., None]) -> argparse.ArgumentParser:
 
 def _start_log(path: Path) -> None:
     """Everything goes to the log; warnings and errors go to the terminal as well."""
+    logging.raiseExceptions = False  # on a full disk, the terminal still gets the message
     path.parent.mkdir(parents=True, exist_ok=True)
     file = logging.FileHandler(path, "w", encoding="utf-8", errors="backslashreplace")
     file.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
@@ -42,16 +44,17 @@ def _start_log(path: Path) -> None:
 
 
 def main(name: str, *flags: str) -> int:
+    start = time.monotonic()
     limit_threads()  # before the stage imports numpy or torch
     run = importlib.import_module(f"bridgescore.stages.{name}").run
     from bridgescore.audit.receipts import receipt
 
     arguments = vars(_parser(name, run).parse_args(flags))
     log_file = arguments.pop("log")
-    _start_log(log_file)
-    log.info("%s %s", name, " ".join(flags))
     try:
-        with receipt(name, log_file, arguments):
+        _start_log(log_file)
+        log.info("%s %s", name, " ".join(flags))
+        with receipt(name, log_file, arguments, start):
             run(**arguments)
     except (InputError, OSError) as error:
         log.error("%s", error)

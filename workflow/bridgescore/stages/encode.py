@@ -11,10 +11,11 @@ from bridgescore.stages import loading
 
 def run(*, corpus: str, embeddings: Path, encoder: Path, out: Path) -> None:
     encode, _ = Encoder.load(encoder)
-    parts = []
-    for shard in loading.shards(embeddings):
+
+    def encoded(shard: Path) -> pa.Table:
         table = artifacts.read_table(shard, "embeddings", ["document", "index", "vector"])
         points = encode(artifacts.column_matrix(table["vector"]))
-        parts.append(table.set_column(2, "vector", artifacts.vector_column(points)))
+        return table.set_column(2, "vector", artifacts.vector_column(points))
+
     record = artifacts.provenance("trajectories", [embeddings, encoder], corpus=corpus)
-    artifacts.write_table(out, pa.concat_tables(parts), record)
+    artifacts.write_tables(out, map(encoded, loading.shards(embeddings)), record)

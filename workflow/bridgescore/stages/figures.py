@@ -3,13 +3,20 @@
 import importlib
 import json
 from collections import defaultdict
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from bridgescore import artifacts
 from bridgescore.report.catalogue import FIGURES
 from bridgescore.report.figures.canvas import Result, save
+from bridgescore.spool import Named
 from bridgescore.stages import loading
+
+_MOST_DOCUMENTS = 1000
 
 
 def run(
@@ -29,6 +36,8 @@ def run(
         groups[corpus, model.partition("/")[0]].append(_result(model, domain, *own))
     for (corpus, backbone), results in groups.items():
         title = f"{corpus}, seed {settings['seed']}"
+        if len(results[0].orders) == _MOST_DOCUMENTS:
+            title += f", the first {_MOST_DOCUMENTS:,} test documents"
         for name in FIGURES:
             figure = importlib.import_module(f"bridgescore.report.figures.{name}").draw(results)
             save(figure, out / corpus / backbone / name, title, settings["note"])
@@ -48,11 +57,15 @@ def _result(
     frame["chosen"] = (frame.settings == json.dumps(chosen["settings"])) & (
         frame.epoch == chosen["epoch"]
     )
+    orders = Named(islice(loading.orders(permutations), _MOST_DOCUMENTS))
+    names = pa.array(list(orders))
+    groups = artifacts.read_groups(scores, "scores")
+    shown = takewhile(len, (own.filter(pc.is_in(own["document"], names)) for own in groups))
     return Result(
         model,
-        artifacts.read_frame(scores, "scores"),
-        dict(loading.vectors(trajectories, "trajectories")),
-        loading.orders(permutations),
+        pa.concat_tables(shown).to_pandas(strings_to_categorical=True, use_threads=False),
+        loading.by_name(trajectories, "trajectories", set(orders)),
+        orders,
         loading.covariance_of(covariance, domain)[0],
         frame,
     )

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from bridgescore import artifacts
@@ -24,12 +23,12 @@ def run(
     # The baseline knows nothing of order: the cosine of standardised mean embeddings.
     training = loading.by_domain(embeddings, "embeddings", loading.usable(documents, "train"))
     mean, scale = mean_and_scale(all_documents(training))
-    centres = {d: unit((np.concatenate(training[d]).mean(axis=0) - mean) / scale) for d in domains}
+    centres = {d: unit((mean_and_scale(training[d])[0] - mean) / scale) for d in domains}
     tested, rows = loading.usable(documents, "test"), []
     for paths, vectors in zip(trajectories, embeddings, strict=True):
         corpus = loading.corpus_of(paths, "trajectories")
         own = tested[tested.corpus == corpus].set_index("document").domain
-        states = dict(loading.vectors(vectors, "embeddings"))
+        states = loading.by_name(vectors, "embeddings")
         for name, path in loading.vectors(paths, "trajectories"):
             if name not in own:
                 continue

@@ -1,6 +1,8 @@
-"""Artifacts that several stages read, as arrays by document."""
+"""Artifacts that several stages read, as arrays by document. None is held in memory whole."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import sys
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,7 +14,10 @@ from numpy.typing import NDArray
 
 from bridgescore import artifacts
 from bridgescore.bridge.likelihood import Array
+from bridgescore.errors import InputError
 from bridgescore.evaluation.shuffles import Orders
+from bridgescore.files import whole_shards
+from bridgescore.spool import Item, Named, Spool
 
 
 def usable(documents: Path, split: str) -> pd.DataFrame:
@@ -22,7 +27,9 @@ def usable(documents: Path, split: str) -> pd.DataFrame:
 
 
 def shards(folder: Path) -> list[Path]:
-    return sorted(folder.glob("*.parquet"))
+    if not (found := whole_shards(folder)):
+        raise InputError(f"{folder}: some of its shards are missing; delete it and run again")
+    return found
 
 
 def corpus_of(path: Path, kind: str) -> str:
@@ -31,40 +38,51 @@ def corpus_of(path: Path, kind: str) -> str:
     return str(artifacts.read_record(file, kind)["parameters"]["corpus"])
 
 
-def sentences(path: Path) -> dict[str, list[str]]:
-    columns = artifacts.read_table(path, "sentences", ["document", "sentences"]).to_pydict()
-    return dict(zip(columns["document"], columns["sentences"], strict=True))
+def documents(path: Path) -> Iterator[tuple[str, list[str]]]:
+    """Each document's sentences."""
+    for row in artifacts.read_rows(path, "sentences", ["document", "sentences"]):
+        yield row["document"], row["sentences"]
+
+
+def sentences(path: Path, wanted: Container[str] | None = None) -> Mapping[str, list[str]]:
+    return _named(documents(path), wanted)
 
 
 def vectors(path: Path, kind: str) -> Iterator[tuple[str, Array]]:
     """Each document's (sentences, width) array, from embeddings or trajectories."""
     for file in shards(path) if path.is_dir() else [path]:
-        table = artifacts.read_table(file, kind, ["document", "vector"])
-        matrix = artifacts.column_matrix(table["vector"])
-        for document, rows in _runs(table):
-            yield document, matrix[rows]
+        for table in artifacts.read_groups(file, kind, ["document", "vector"]):
+            matrix = artifacts.column_matrix(table["vector"])
+            for document, rows in _runs(table):
+                yield document, matrix[rows].copy()
 
 
-def by_domain(paths: Iterable[Path], kind: str, documents: pd.DataFrame) -> dict[str, list[Array]]:
+def by_name(path: Path, kind: str, wanted: Container[str] | None = None) -> Mapping[str, Array]:
+    return _named(vectors(path, kind), wanted)
+
+
+def by_domain(paths: Iterable[Path], kind: str, documents: pd.DataFrame) -> dict[str, Spool[Array]]:
     """The arrays of these documents, from several corpora's embeddings or trajectories."""
-    domains: dict[str, list[Array]] = {}
+    domains: dict[str, Spool[Array]] = defaultdict(Spool)
     for path in paths:
         own = documents[documents.corpus == corpus_of(path, kind)]
-        domain = dict(zip(own.document, own.domain, strict=True))
+        domain = dict(zip(own.document, map(sys.intern, own.domain), strict=True))
         for document, array in vectors(path, kind):
             if document in domain:
-                domains.setdefault(domain[document], []).append(array.copy())
-    return domains
+                domains[domain[document]].append(array)
+    return dict(domains)
 
 
-def orders(permutations: Path) -> dict[str, Orders]:
+def permuted(permutations: Path) -> set[str]:
+    """The documents that have rows. A donor is one of them."""
+    groups = artifacts.read_groups(permutations, "permutations", ["document"])
+    return {name for group in groups for name in group["document"].unique().to_pylist()}
+
+
+def orders(permutations: Path) -> Iterator[tuple[str, Orders]]:
     """Each document's rows of a permutations file, as one (rows, sentences) array."""
-    table = artifacts.read_table(permutations, "permutations", ["document", "order"])
-    column = table["order"].combine_chunks()
-    return {
-        document: column[rows].flatten().to_numpy().reshape(rows.stop - rows.start, -1)
-        for document, rows in _runs(table)
-    }
+    for group in artifacts.read_groups(permutations, "permutations", ["document", "order"]):
+        yield from _orders_in(group)
 
 
 @dataclass(frozen=True)
@@ -84,9 +102,13 @@ class Version:
 
 def versions(permutations: Path) -> Iterator[tuple[Version, Orders]]:
     """All rows of a permutations file, in order. A document's shuffles come as one."""
-    table = artifacts.read_table(permutations, "permutations")
+    for group in artifacts.read_groups(permutations, "permutations"):
+        yield from versions_in(group)
+
+
+def versions_in(table: pa.Table) -> Iterator[tuple[Version, Orders]]:
     if "donor" not in table.column_names:
-        yield from ((Version(document), own) for document, own in orders(permutations).items())
+        yield from ((Version(document), own) for document, own in _orders_in(table))
         return
     for document, donor, rows in table.to_pandas()[["document", "donor", "order"]].to_numpy():
         unchanged = np.arange(len(rows), dtype=np.int32)[None]
@@ -99,6 +121,16 @@ def covariance_of(path: Path, domain: str | None) -> tuple[Array, float]:
     own = frame[frame.domain == domain] if domain in set(frame.domain) else frame
     covariance = np.average(list(map(np.stack, own.covariance)), axis=0, weights=own.documents)
     return covariance, float(np.average(own.bbscore_variance, weights=own.documents))
+
+
+def _named(pairs: Iterable[tuple[str, Item]], wanted: Container[str] | None) -> Named[Item]:
+    return Named(pair for pair in pairs if wanted is None or pair[0] in wanted)
+
+
+def _orders_in(table: pa.Table) -> Iterator[tuple[str, Orders]]:
+    column = table["order"].combine_chunks()
+    for document, rows in _runs(table):
+        yield document, column[rows].flatten().to_numpy().reshape(rows.stop - rows.start, -1)
 
 
 def _runs(table: pa.Table) -> Iterator[tuple[str, slice]]:

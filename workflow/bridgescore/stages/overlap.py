@@ -2,6 +2,7 @@
 
 import logging
 from collections import Counter
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +10,9 @@ import pandas as pd
 
 from bridgescore import artifacts
 from bridgescore.corpus.overlap import SIGNS, overlaps
+from bridgescore.corpus.splits import name_of
 from bridgescore.errors import InputError
-from bridgescore.stages import loading
-from bridgescore.stages.split import as_document
+from bridgescore.stages.split import COLUMNS, as_document
 
 _SIDE = ["corpus", "document", "split"]
 
@@ -23,19 +24,16 @@ def run(
 ) -> None:
     """`needs` holds the splits in which each corpus must keep a document."""
     frame = artifacts.read_frame(splits, "documents")
-    rows = {
-        (corpus, row["document"]): row
-        for path in sentences
-        for corpus in [loading.corpus_of(path, "sentences")]
-        for row in artifacts.read_table(path, "sentences").to_pylist()
-    }
     _require_splits(frame, needs)
-    compared = frame[(frame.reason == "") & (frame.role != "question")]
-    documents = [as_document(c, rows[c, d], split) for c, d, split in compared[_SIDE].to_numpy()]
+    wanted = (frame.reason == "") & (frame.role != "question")
+    compared = frame.loc[wanted, _SIDE]
+    # `splits` lists the documents of these files, in their order.
+    rows = (row for path in sentences for row in artifacts.read_rows(path, "sentences", COLUMNS))
+    documents = map(as_document, compared.corpus, compress(rows, wanted), compared.split)
     found = overlaps(documents)
     found["left_out"] = found.sign.isin([name for name, sign in SIGNS.items() if sign.reason])
     for pair in found[found.left_out].drop_duplicates("own").to_dict("records"):
-        detail = f"{SIGNS[pair['sign']].reason} {documents[pair['other']].name}"
+        detail = f"{SIGNS[pair['sign']].reason} {name_of(*compared.iloc[pair['other']])}"
         frame.loc[compared.index[pair["own"]], ["reason", "detail"]] = ["overlap", detail]
     for (name, reason), count in Counter(zip(frame.corpus, frame.reason, strict=True)).items():
         if reason:

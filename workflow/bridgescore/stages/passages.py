@@ -1,6 +1,6 @@
 """Embeddings and sentences, read as `coherence` needs them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -15,9 +15,11 @@ _FEWEST = 20  # documents of a corpus that is a kind of its own
 class Passages:
     """One corpus's documents and their copies."""
 
-    def __init__(self, embeddings: Path, sentences: Path) -> None:
-        self.vectors = dict(loading.vectors(embeddings, "embeddings"))
-        self._texts = loading.sentences(sentences)
+    def __init__(
+        self, embeddings: Path, sentences: Path, wanted: Container[str] | None = None
+    ) -> None:
+        self.vectors = loading.by_name(embeddings, "embeddings", wanted)
+        self._texts = loading.sentences(sentences, wanted)
 
     def __getitem__(self, version: loading.Version) -> Passage:
         return Passage.of(version.of(self.vectors), list(version.of(self._texts)))
@@ -29,11 +31,13 @@ def listed(
     """Each of these documents that is in one of the corpora, with its row."""
     for vectors, texts in zip(embeddings, sentences, strict=True):
         own = documents[documents.corpus == loading.corpus_of(texts, "sentences")]
-        rows = {row.document: row for _, row in own.iterrows()}
-        words = loading.sentences(texts)
-        for name, matrix in loading.vectors(vectors, "embeddings"):
-            if name in rows:
-                yield rows[name], Passage.of(matrix, words[name])
+        places = {name: place for place, name in enumerate(own.document)}
+        words = (found for _, found in loading.documents(texts) if found)
+        for (name, matrix), found in zip(
+            loading.vectors(vectors, "embeddings"), words, strict=True
+        ):
+            if name in places:
+                yield own.iloc[places[name]], Passage.of(matrix, found)
 
 
 def kinds(

@@ -14,14 +14,15 @@ def run(*, corpus: str, documents: Path, settings: dict[str, Any], seed: int, ou
     shuffles = [f"{kind}_{size}" for kind in KINDS for size in settings[kind]]
     tested = loading.usable(documents, "test")
     tested = tested[tested.corpus == corpus]
-    parts = []
-    for document, length in zip(tested.document, tested.sentences, strict=True):
+
+    def drawn(document: str, length: int) -> pa.Table:
         names, orders = draw_all(
             length, shuffles, settings["copies"], "test", settings["seed"], seed, document
         )
         columns = {"document": [document] * len(names), "shuffle": names, "order": list(orders)}
-        parts.append(pa.table(columns))
+        return pa.table(columns)
+
     record = artifacts.provenance(
         "permutations", [documents], corpus=corpus, seed=seed, shuffles=shuffles, settings=settings
     )
-    artifacts.write_table(out, pa.concat_tables(parts).combine_chunks(), record)
+    artifacts.write_tables(out, map(drawn, tested.document, tested.sentences), record)

@@ -25,12 +25,12 @@ def run(*, corpus: str, documents: Path, settings: dict[str, Any], seed: int, ou
         settings["copies"],
         *purpose,
     )
-    rows = [
+    rows = (
         {"document": names[copy.document], "shuffle": copy.name, "order": copy.order}
         | {"donor": None if copy.donor is None else names[copy.donor]}
         for copy in drawn
-    ]
+    )
     record = artifacts.provenance(
         "permutations", [documents], corpus=corpus, seed=seed, settings=settings
     )
-    artifacts.write_table(out, pa.Table.from_pylist(rows, SCHEMA), record)
+    artifacts.write_rows(out, rows, SCHEMA, record)

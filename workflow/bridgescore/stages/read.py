@@ -15,6 +15,7 @@ import pyarrow as pa
 from bridgescore import artifacts
 from bridgescore.corpus import readers
 from bridgescore.corpus.download import verify
+from bridgescore.corpus.entries import require
 from bridgescore.corpus.segmentation import encodable
 from bridgescore.corpus.source import ReadOptions, Text
 from bridgescore.errors import InputError
@@ -26,10 +27,16 @@ SCHEMA = pa.schema([*((name, pa.string()) for name in _COLUMNS), ("rating", pa.f
 
 
 def run(*, settings: dict[str, Any], out: Path) -> None:
-    rows, paths = [], []
+    paths = list(map(path_of, settings["sources"]))
+    for path in paths:
+        require(path)
+    record = artifacts.provenance("texts", paths, **settings)
+    artifacts.write_rows(out, _rows(settings["sources"]), SCHEMA, record)
+
+
+def _rows(sources: list[dict[str, Any]]) -> Iterator[dict[str, object]]:
     uses: Counter[str] = Counter()
-    for source in settings["sources"]:
-        paths.append(path_of(source))
+    for source in sources:
         for text in texts(source):
             identifier = name = encodable(str(text.id))
             while uses[identifier]:
@@ -38,7 +45,7 @@ def run(*, settings: dict[str, Any], out: Path) -> None:
             if identifier != name:
                 log.info("%s: the id %s is taken, so this is %s", text.place, name, identifier)
             uses[identifier] += 1
-            rows.append(
+            yield (
                 {
                     "id": identifier,
                     "group": encodable(text.group or identifier),
@@ -52,9 +59,7 @@ def run(*, settings: dict[str, Any], out: Path) -> None:
                     "rating": _rating(text, source.get("rating_field")),
                 }
             )
-    log.info("%d texts", len(rows))
-    record = artifacts.provenance("texts", paths, **settings)
-    artifacts.write_table(out, pa.Table.from_pylist(rows, SCHEMA), record)
+    log.info("%d texts", len(uses))
 
 
 def path_of(source: dict[str, Any]) -> Path:

@@ -11,7 +11,7 @@ from bridgescore.stages import loading, scores_file
 def run(
     *, trajectories: Path, covariance: Path, domain: str, permutations: Path, out: Path
 ) -> None:
-    paths = dict(loading.vectors(trajectories, "trajectories"))
+    paths = loading.by_name(trajectories, "trajectories", loading.permuted(permutations))
     fitted = loading.covariance_of(covariance, domain)
 
     def score(version: loading.Version, orders: Orders) -> dict[str, Array]:

@@ -14,7 +14,7 @@ from bridgescore.stages import loading
 
 def run(*, pairs: Path, trajectories: Path, covariance: Path, shrinkage: float, out: Path) -> None:
     frame = artifacts.read_frame(pairs, "pairs")
-    vectors = dict(loading.vectors(trajectories, "trajectories"))
+    vectors = loading.by_name(trajectories, "trajectories")
     fitting = frame[frame.split == "train"].to_dict("records")
     fitted = {task: {TRAINING: loading.covariance_of(covariance, None)} for task in TASKS}
     for task, own in fitted.items():

@@ -16,7 +16,7 @@ def run(
     out: Path,
 ) -> None:
     fitted = loading.covariance_of(covariance, domain)
-    paths = dict(loading.vectors(trajectories, "trajectories"))
+    paths = loading.by_name(trajectories, "trajectories", loading.permuted(permutations))
 
     def document(version: loading.Version) -> classifier.Document:
         return classifier.Document(version.of(paths), *fitted)

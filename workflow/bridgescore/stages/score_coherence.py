@@ -3,14 +3,15 @@
 from pathlib import Path
 
 from bridgescore.coherence.model import Coherence
-from bridgescore.stages import scores_file
+from bridgescore.stages import loading, scores_file
 from bridgescore.stages.passages import Passages
 
 
 def run(
     *, coherence: Path, sentences: Path, embeddings: Path, permutations: Path, out: Path
 ) -> None:
-    fitted, passages = Coherence.load(coherence)[0], Passages(embeddings, sentences)
+    fitted = Coherence.load(coherence)[0]
+    passages = Passages(embeddings, sentences, loading.permuted(permutations))
     scores_file.write(
         out,
         permutations,

@@ -7,7 +7,7 @@ from bridgescore.stages import loading, scores_file
 
 
 def run(*, embeddings: Path, permutations: Path, out: Path) -> None:
-    vectors = dict(loading.vectors(embeddings, "embeddings"))
+    vectors = loading.by_name(embeddings, "embeddings", loading.permuted(permutations))
     scores_file.write(
         out,
         permutations,

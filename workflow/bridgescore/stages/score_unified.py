@@ -7,5 +7,5 @@ from bridgescore.stages import loading, rankers
 
 
 def run(*, ranker: Path, embeddings: Path, permutations: Path, out: Path) -> None:
-    vectors = dict(loading.vectors(embeddings, "embeddings"))
+    vectors = loading.by_name(embeddings, "embeddings", loading.permuted(permutations))
     rankers.score(unified, ranker, lambda own: own.of(vectors), permutations, [embeddings], out)

@@ -21,16 +21,20 @@ def write(
     score: Callable[[loading.Version, Orders], Mapping[str, Array]],
 ) -> None:
     """Originals and copies alike pass through `score`."""
-    scored, lengths = [], []
-    for version, orders in loading.versions(permutations):
-        scored.append(score(version, orders))
-        lengths += [orders.shape[1]] * len(orders)
-    table = artifacts.read_table(permutations, "permutations", ["document", "shuffle"])
-    table = table.append_column("sentences", pa.array(lengths, pa.int32()))
-    for name in scored[0]:
-        table = table.append_column(name, pa.array(np.concatenate([s[name] for s in scored])))
+
+    def scored(group: pa.Table) -> pa.Table:
+        found, lengths = [], []
+        for version, orders in loading.versions_in(group):
+            found.append(score(version, orders))
+            lengths += [orders.shape[1]] * len(orders)
+        table = group.select(KEYS[:2]).append_column("sentences", pa.array(lengths, pa.int32()))
+        for name in found[0]:
+            table = table.append_column(name, pa.array(np.concatenate([s[name] for s in found])))
+        return table
+
     drawn = artifacts.read_record(permutations, "permutations")["parameters"]
     record = artifacts.provenance(
         "scores", [permutations, *inputs], corpus=drawn["corpus"], seed=drawn["seed"]
     )
-    artifacts.write_table(out, table, record)
+    groups = artifacts.read_groups(permutations, "permutations")
+    artifacts.write_tables(out, map(scored, groups), record)

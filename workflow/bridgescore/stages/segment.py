@@ -1,6 +1,7 @@
 """Texts -> documents, each a list of sentences with their offsets in the text."""
 
 import logging
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -22,15 +23,23 @@ SCHEMA = pa.schema(
 
 
 def run(*, corpus: str, texts: Path, settings: dict[str, Any], out: Path) -> None:
-    rows = []
-    for row in artifacts.read_table(texts, "texts").to_pylist():
+    record = artifacts.provenance(
+        "sentences", [texts], corpus=corpus, segmenter=SEGMENTER, **settings
+    )
+    artifacts.write_rows(out, _documents(texts, settings), SCHEMA, record)
+
+
+def _documents(texts: Path, settings: dict[str, Any]) -> Iterator[dict[str, object]]:
+    documents = count = 0
+    for row in artifacts.read_rows(texts, "texts"):
         name, found = row["id"], sentences(row["text"], row["form"], settings["language"])
         parts = {name: found}
         if settings.get("passages"):
             runs = passages(name, len(found), **settings["passages"])
             parts = {f"{name}#{n}": found[r.start : r.stop] for n, r in enumerate(runs, 1)}
         for document, part in parts.items():
-            rows.append(
+            documents, count = documents + 1, count + len(part)
+            yield (
                 {key: row[key] for key in (*_OF_THE_TEXT, "rating")}
                 | {
                     "document": document,
@@ -40,8 +49,4 @@ def run(*, corpus: str, texts: Path, settings: dict[str, Any], out: Path) -> Non
                     "sentences": [sentence.text for sentence in part],
                 }
             )
-    log.info("%d documents, %d sentences", len(rows), sum(len(row["starts"]) for row in rows))
-    record = artifacts.provenance(
-        "sentences", [texts], corpus=corpus, segmenter=SEGMENTER, **settings
-    )
-    artifacts.write_table(out, pa.Table.from_pylist(rows, SCHEMA), record)
+    log.info("%d documents, %d sentences", documents, count)

@@ -24,8 +24,9 @@ def run(
     copies = []
     for path in permutations:
         drawn = artifacts.read_record(path, "permutations")["parameters"]
-        rows = artifacts.read_frame(path, "permutations", ["document", "shuffle"])
-        copies.append(rows.drop_duplicates().assign(corpus=drawn["corpus"], seed=drawn["seed"]))
+        for group in artifacts.read_groups(path, "permutations", ["document", "shuffle"]):
+            rows = group.to_pandas(use_threads=False).drop_duplicates()
+            copies.append(rows.assign(corpus=drawn["corpus"], seed=drawn["seed"]))
     tables = {
         "coverage": summaries.coverage(frame),
         "excluded": summaries.excluded(frame, pd.concat(copies), drawn["shuffles"]),

@@ -3,6 +3,7 @@
 import importlib
 import json
 import logging
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ from bridgescore.stages import loading
 
 # kind -> the module of `bridge` with its `fit`. Imported by name, as only some need torch.
 KINDS = {"cl": "contrastive", "sp": "stochastic", "linear": "linear", "authors": "authors"}
+_MOST_HELD_OUT = 1000  # documents of a corpus, evenly spaced, on which settings are chosen
 
 log = logging.getLogger(__name__)
 
@@ -36,6 +38,8 @@ def run(
     curves: Path,
 ) -> None:
     fit = importlib.import_module(f"bridgescore.bridge.{KINDS[settings['kind']]}").fit
+    if settings["kind"] == "linear":
+        fit = partial(fit, known={})
     fitting = loading.usable(documents, "train")
     domains = groups = loading.by_domain(training, "embeddings", fitting)
     if settings["kind"] == "authors":
@@ -96,6 +100,7 @@ def _check(
     own = frame[frame.corpus == loading.corpus_of(embeddings, "embeddings")]
     domain, own = own.domain.iloc[0], own[(own.split == "validation") & (own.reason == "")]
     if (own.role != "").any():
-        return domain, HeldOutAnswers(pair_up(own), dict(loading.vectors(embeddings, "embeddings")))
+        return domain, HeldOutAnswers(pair_up(own), loading.by_name(embeddings, "embeddings"))
+    own = own.iloc[:: -(-len(own) // _MOST_HELD_OUT)]
     held_out = loading.by_domain([embeddings], "embeddings", own)[domain]
     return domain, HeldOut(held_out, tasks, "validation", seed)

@@ -1,5 +1,6 @@
 """Embeddings of training and validation documents -> the rankers of Unified Coherence."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from bridgescore.stages import loading, rankers
 def run(
     *, documents: Path, embeddings: list[Path], settings: dict[str, Any], seed: int, out: Path
 ) -> None:
-    def of_split(split: str) -> list[Array]:
+    def of_split(split: str) -> Sequence[Array]:
         wanted = loading.usable(documents, split)
         return all_documents(loading.by_domain(embeddings, "embeddings", wanted))
 
