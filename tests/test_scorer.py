@@ -211,3 +211,13 @@ def test_the_recipes_in_the_manual_run(tmp_path, monkeypatch):
     )
     assert list(names["kept"]["text"]) == [" ".join(STORY)]
     assert names["result"].flagged
+
+
+def test_int8_is_in_the_signature_and_a_score_does_not_depend_on_its_neighbours(scorer):
+    fast = Scorer.load(precision="int8")
+    assert fast.signature == scorer.signature.replace("precision:float32", "precision:int8")
+    (exact,), (alone,) = scorer.score(DOC), fast.score(DOC)
+    beside = fast.score([DOC.upper() + " Go.", DOC, "It rained. " + DOC])[1]
+    assert (beside.spm, beside.coherence) == pytest.approx((alone.spm, alone.coherence), rel=1e-6)
+    assert alone.spm != exact.spm
+    assert alone.spm == pytest.approx(exact.spm, rel=0.05)

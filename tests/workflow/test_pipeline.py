@@ -43,6 +43,7 @@ def folder(tmp_path_factory, module_host):
         "run": "tiny",
         "note": NOTE,
         "resamples": 50,
+        "embedding": {"shards": 2},
         "corpora": {
             "speeches": {"sources": [remote, {"path": "odd.jsonl", "split": "test"}]},
             "recent": {"sources": [{"path": "recent.csv"}], "split": {"test": 0}},
@@ -235,7 +236,7 @@ def test_a_new_shuffle_seed_embeds_and_trains_nothing(folder):
 
 
 def test_settings_that_change_no_output_rerun_nothing(folder):
-    assert planned(folder, "--config", "embedding={token_budget: 64}") == set()
+    assert planned(folder, "--config", "embedding={token_budget: 64, shards: 2}") == set()
 
 
 def test_tables_and_figures_redraw_alone(folder):
@@ -244,7 +245,28 @@ def test_tables_and_figures_redraw_alone(folder):
 
 def test_an_embedding_job_takes_every_core_so_that_it_runs_alone(folder):
     output = snakemake(folder, "-n", "embeddings", "--forcerun", "embed")
-    assert re.findall(r"threads: (\d+)", output) == ["2", "2"]
+    assert re.findall(r"threads: (\d+)", output) == ["2"] * 4
+
+
+def test_a_grown_corpus_embeds_only_its_new_sentences_and_a_cut_shard_is_made_again(
+    folder, tmp_path
+):
+    def new(run):
+        return [json.loads(path.read_text())["new"] for path in run.glob("embedded/speeches/*/*")]
+
+    copy = shutil.copytree(folder, tmp_path / "copy")
+    run, cut = copy / "results/tiny", "results/tiny/embeddings/recent/minilm"
+    found = pd.read_parquet(run / "sentences/speeches.parquet").sentences
+    assert min(new(run)) > 100
+    assert sum(new(run)) <= len({sentence for own in found for sentence in own})
+    added = {"sentences": ["Two", "Never seen before.", "Nor is this."]}
+    (copy / "odd.jsonl").write_text("\n".join(map(json.dumps, [*ODD, added])))
+    (shard,) = (copy / cut).glob("*.parquet")
+    shard.write_bytes(shard.read_bytes()[:-100])
+    output = snakemake(copy, "embeddings", "--set-threads", "embed=1")
+    assert f"{cut} is cut short" in output
+    assert sum(new(run)) == 2
+    assert pd.read_parquet(copy / cut).equals(pd.read_parquet(folder / cut))
 
 
 def test_a_wrong_key_is_refused_before_any_job(tmp_path):

@@ -1,0 +1,163 @@
+"""Embedding, scoring and the shuffle experiment against their peers, side by side in one run.
+
+It needs the extra `benchmark`. The text is WikiSection if --data-dir is given, and else the
+demo's speeches. No embedding is cached, and the sentences that are timed are distinct.
+"""
+
+import argparse
+import random
+import tempfile
+import time
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+import numpy as np
+import pandas as pd
+import torch
+import yaml
+
+import embedding
+from bridgescore import artifacts
+from bridgescore.backbone import hub
+from bridgescore.backbone.model import Backbone
+from bridgescore.bridge.likelihood import spm
+from bridgescore.config import Config
+from bridgescore.corpus.source import Text
+from bridgescore.evaluation.selection import HeldOut
+from bridgescore.files import write_text
+from bridgescore.scoring import model
+from bridgescore.scoring.engine import Engine
+from bridgescore.stages import loading
+from peers import Peers
+from runs import HEADER, ROOT, row, timed
+
+_FAST = {"cpu": "int8", "cuda": "float16"}
+_SENTENCES = {"cpu": 300, "cuda": 8192}
+_SAMPLED_COPIES = 8
+_LOCAL = yaml.safe_load((ROOT / "workflow/presets/local.yaml").read_text("utf-8"))
+
+
+def configuration(data_dir: Path | None, device: str) -> Config:
+    """The paper's shuffles with GPT-2 and the linear encoder."""
+    demo = yaml.safe_load((ROOT / "config.yaml").read_text("utf-8"))
+    corpus = _LOCAL["corpora"]["wikisection"] if data_dir else demo["corpora"]["sotu"]
+    name = "wikisection" if data_dir else "sotu"
+    return {
+        "data_dir": str((data_dir or Path()).resolve()),
+        "corpora": {name: {key: own for key, own in corpus.items() if key != "backbones"}},
+        "backbones": {"gpt2": _LOCAL["backbones"]["gpt2"]},
+        "encoders": {"linear": _LOCAL["encoders"]["linear"] | {"train_on": [name]}},
+        "embedding": {"device": device},
+    }
+
+
+def tested_documents(folder: Path, config: Config, corpus: str) -> dict[str, list[str]]:
+    timed(folder, config, 1, "results/demo/documents.parquet")
+    run = folder / "results/demo"
+    names = set(loading.usable(run / "documents.parquet", "test").document)
+    return dict(loading.sentences(run / f"sentences/{corpus}.parquet", names))
+
+
+def scoring(corpus: str, texts: list[Text], device: str, precision: str) -> Iterator[str]:
+    """The shipped model: its rate, the share that is not the backbone's, and its accuracy."""
+    engine = Engine(model.load(model.SHIPPED), device=device, precision=precision)
+    list(map(engine.score, engine.documents(texts[:1])))  # start-up would flatter the share
+    embed, within = Backbone.embed, []
+
+    def clocked(*arguments: Any) -> Any:
+        start = time.perf_counter()
+        result = embed(*arguments)
+        within.append(time.perf_counter() - start)
+        return result
+
+    with patch.object(Backbone, "embed", clocked):
+        start = time.perf_counter()
+        documents = [own for own in engine.documents(texts) if not engine.score(own).reason]
+        whole = time.perf_counter() - start
+    count = sum(len(document.sentences) for document in documents)
+    line = partial(row, corpus, "score", f"bridgescore/{precision}")
+    yield line("sentences_per_second", value=count / whole, n=count)
+    yield line("percent_outside_backbone", value=100 * (1 - sum(within) / whole), n=count)
+    fitted, passages = engine.model, [document.passage() for document in documents]
+    held_out = HeldOut(passages, ["block_1"], "benchmark")
+    paths = [fitted.encoder(document.embeddings) for document in documents]
+    for name, task in {
+        "coherence": held_out.shuffle_tasks(passages, lambda p, o: -fitted.coherence(p, o)),
+        "spm": held_out.shuffle_tasks(paths, lambda p, o: spm(p[o], fitted.covariance)),
+    }.items():
+        accuracy = float(task["block_1"].accuracy(np.ones(len(paths))))
+        method = f"e5/general/{name}/{precision}"
+        yield row(corpus, "block_1", method, "accuracy", value=accuracy, n=len(paths))
+
+
+def experiment(
+    scratch: Path, config: Config, corpus: str, documents: dict[str, list[str]]
+) -> Iterator[str]:
+    """From raw corpus and an empty cache to the tables. The peer only embeds the test copies."""
+    device, gpt2, times = config["embedding"]["device"], config["backbones"]["gpt2"], {}
+    for precision in ("float32", _FAST[device]):
+        own = config | {"backbones": {"gpt2": gpt2 | {"precision": precision}}}
+        times[precision] = timed(scratch / precision, own, torch.get_num_threads(), "tables")
+        table = pd.read_csv(scratch / precision / "results/demo/tables/shuffle.csv")
+        for found in table[table.method == "gpt2/linear/spm"].to_dict("records"):
+            names = corpus, found["task"], f"gpt2/linear/spm/{precision}", "accuracy"
+            yield row(
+                *names, value=found["value"], n=found["n"], span=(found["low"], found["high"])
+            )
+    permutations = scratch / f"float32/results/demo/permutations/{corpus}/seed0.parquet"
+    copies = artifacts.read_table(permutations, "permutations").to_pylist()
+    sample = [
+        [documents[copy["document"]][index] for index in copy["order"]]
+        for copy in random.Random(0).sample(copies, _SAMPLED_COPIES)
+    ]
+    loop = Peers(hub.locate(gpt2["model"], gpt2["revision"]), "eot", device, scratch).plain_loop()
+    loop(sample[0][:2], 1)
+    # A sentence at a time, or a copy at a time, whichever is faster.
+    least = min(sum(embedding.seconds(partial(loop, c, n)) for c in sample) for n in (1, 10_000))
+    peer = least / sum(map(len, sample)) * sum(len(copy["order"]) for copy in copies)
+    line = partial(row, corpus, "shuffle_experiment")
+    yield line("plain-loop/float32", "seconds_from_sample", value=peer, n=len(sample))
+    for precision, own_time in times.items():
+        yield line(f"bridgescore/{precision}", "seconds", value=own_time, n=len(copies))
+        yield line(
+            f"bridgescore/{precision}", "ratio_to_peer", value=peer / own_time, n=len(copies)
+        )
+
+
+def rows(scratch: Path, data_dir: Path | None, device: str) -> Iterator[str]:
+    config = configuration(data_dir, device)
+    (corpus,) = config["corpora"]
+    documents = tested_documents(scratch / "text", config, corpus)
+    distinct = sorted({sentence for own in documents.values() for sentence in own})
+    sentences = random.Random(0).sample(distinct, min(_SENTENCES[device], len(distinct)))
+    yield HEADER
+    yield row(corpus, "machine", device, "threads", value=torch.get_num_threads(), n=1)
+    for name in ("gpt2", "e5", "minilm"):
+        own = _LOCAL["backbones"][name]
+        spec = hub.pinned(own["model"], own["revision"])
+        yield from embedding.rows(corpus, name, spec, own.get("pooling", "mean"), sentences, device)
+    texts = [Text(name, "", " ".join(own)) for name, own in documents.items()]
+    for precision in ("float32", _FAST[device]):
+        yield from scoring(corpus, texts, device, precision)
+    yield from experiment(scratch, config, corpus, documents)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data-dir", type=Path, help="as for the preset local")
+    parser.add_argument("--device", choices=list(_FAST), default="cpu")
+    parser.add_argument("-o", "--output", type=Path, default=ROOT / "results/published/speed.csv")
+    arguments = parser.parse_args()
+    lines = []
+    with tempfile.TemporaryDirectory() as scratch:
+        for line in rows(Path(scratch), arguments.data_dir, arguments.device):
+            print(line, flush=True)
+            lines.append(f"{line}\n")
+    write_text(arguments.output, "".join(lines))
+
+
+if __name__ == "__main__":
+    main()

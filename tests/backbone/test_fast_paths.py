@@ -1,0 +1,164 @@
+"""The fast paths give transformers' vectors. How fast they are is the benchmark's affair."""
+
+import threading
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+import transformers
+
+from bridgescore.backbone import model as models
+from bridgescore.backbone import packed, products
+from bridgescore.backbone.hub import fetch, locate
+from bridgescore.backbone.model import Backbone
+from bridgescore.backbone.spec import POOLINGS, BackboneSpec
+from bridgescore.corpus.sentences import sentences
+from bridgescore.errors import InputError
+from samples import DOC, GPT2, MINILM
+
+SENTENCES = [own.text for own in sentences(DOC, "plain", "en")] + ["Go.", "Stop.", DOC]
+TINY = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2}
+KINDS = {
+    "roberta": transformers.RobertaConfig(intermediate_size=48, initializer_range=0.2, **TINY),
+    "relu": transformers.BertConfig(intermediate_size=48, hidden_act="relu", **TINY),
+    "llama": transformers.LlamaConfig(intermediate_size=48, **TINY),
+}
+
+
+def spec_of(name, **settings):
+    return BackboneSpec(str(name), fetch(str(name)), **settings)
+
+
+def error(found, expected):
+    """In units of each dimension's spread over the sentences."""
+    return np.sqrt(np.square((found - expected) / expected.std(axis=0)).mean())
+
+
+@pytest.fixture(scope="module", params=KINDS)
+def tiny(request, tmp_path_factory):
+    folder = tmp_path_factory.mktemp(request.param)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(locate(MINILM, fetch(MINILM)))
+    KINDS[request.param].vocab_size = len(tokenizer)
+    torch.manual_seed(0)
+    transformers.AutoModel.from_config(KINDS[request.param]).save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return folder
+
+
+@pytest.mark.parametrize("layer", [1, -1])
+def test_other_architectures_agree_with_plain_transformers(tiny, layer):
+    backbone = Backbone(spec_of(tiny, layer=layer), device="cpu")
+    assert isinstance(backbone._pool, packed.Packed) == tiny.name.startswith("roberta")
+    model, found = transformers.AutoModel.from_pretrained(tiny), backbone.embed(SENTENCES).pooled
+    for row, tokens in enumerate(backbone.tokenize(SENTENCES)):
+        with torch.no_grad():
+            states = model(torch.tensor([tokens.ids]), output_hidden_states=True).hidden_states
+        np.testing.assert_allclose(found["mean"][row], states[layer][0].mean(dim=0), atol=1e-5)
+        np.testing.assert_allclose(found["eot"][row], states[layer][0, -1], atol=1e-5)
+
+
+def check_int8(name):
+    exact, rough = (Backbone(spec_of(name, precision=p), device="cpu") for p in ("float32", "int8"))
+    expected, together = exact.embed(SENTENCES).pooled, rough.embed(SENTENCES).pooled
+    alone = [rough.embed([sentence]).pooled for sentence in SENTENCES]
+    for pooling in POOLINGS:
+        assert 1e-4 < error(together[pooling], expected[pooling]) < 0.2
+        assert error(np.concatenate([own[pooling] for own in alone]), together[pooling]) < 1e-5
+
+
+@pytest.mark.parametrize("name", [GPT2, MINILM])
+def test_int8_is_near_float32_and_does_not_depend_on_the_batch(name):
+    check_int8(name)
+
+
+def test_the_same_holds_for_other_architectures(tiny):
+    check_int8(tiny)
+
+
+@pytest.mark.parametrize("onednn", [True, False])
+def test_an_int8_product_is_that_of_rounded_numbers_on_any_processor(monkeypatch, onednn):
+    if not onednn:
+        monkeypatch.setattr(products, "_ONEDNN", False)
+        monkeypatch.setattr(products, "_has_integers", lambda: False)
+    random = np.random.default_rng(0)
+    weight, bias, rows = (
+        random.normal(size=(9, 70)),
+        random.normal(size=9),
+        random.normal(size=(5, 70)),
+    )
+    rows[1], rows[2], rows[3] = 0, 1000 + rows[2], -1e-3 * np.abs(rows[3])
+    tensors = [torch.tensor(own, dtype=torch.float32) for own in (weight, bias, rows)]
+    scale = np.abs(weight).max(axis=1, keepdims=True) / 127
+    step = (rows.max(axis=1).clip(min=1e-30) - rows.min(axis=1).clip(max=0))[:, None] / 254
+    expected = (np.rint(rows / step) * step) @ (np.rint(weight / scale) * scale).T + bias
+    np.testing.assert_allclose(products.Int8(*tensors[:2])(tensors[2]), expected, 1e-4, 1e-4)
+    np.testing.assert_allclose(
+        products.Float32(*tensors[:2])(tensors[2]), rows @ weight.T + bias, 1e-3, 1e-4
+    )
+
+
+@pytest.fixture(scope="module")
+def expected():
+    return Backbone(spec_of(MINILM), device="cpu").embed(SENTENCES)
+
+
+@pytest.mark.parametrize("precision", ["float16", "bfloat16"])
+def test_half_precision_uses_fused_attention_and_gives_float32_vectors(expected, precision):
+    backbone = Backbone(spec_of(MINILM, precision=precision))
+    assert backbone._pool._model.dtype == getattr(torch, precision)
+    assert backbone._pool._model.config._attn_implementation == "sdpa"
+    found = backbone.embed(SENTENCES).pooled["mean"]
+    assert found.dtype == np.float32
+    assert 0 < error(found, expected.pooled["mean"]) < 0.05
+
+
+def cramped(room):
+    backbone = Backbone(spec_of(MINILM), device="cpu")
+    pool, done = backbone._pool, []
+
+    def limited(batch):
+        if len(batch) * len(batch[0].ids) > room:
+            raise torch.OutOfMemoryError
+        done.extend(batch)
+        return pool(batch)
+
+    backbone._pool = limited
+    return backbone, done
+
+
+def test_after_running_out_of_memory_it_goes_on_with_smaller_batches(expected):
+    backbone, done = cramped(expected.tokens.max())
+    assert error(backbone.embed(SENTENCES).pooled["mean"], expected.pooled["mean"]) < 1e-5
+    assert len(done) == len(SENTENCES)
+    assert backbone.token_budget <= expected.tokens.max()
+    with pytest.raises(InputError, match=f"out of memory on one sentence of {expected.tokens[-1]}"):
+        cramped(expected.tokens.max() - 1)[0].embed(SENTENCES)
+
+
+def test_for_a_gpu_the_next_piece_is_tokenised_while_one_is_embedded(expected, monkeypatch):
+    monkeypatch.setattr(models, "_PIECE", 3)
+    backbone, pieces, second = Backbone(spec_of(MINILM), device="cpu"), [], threading.Event()
+    tokenize, pool, backbone.device = backbone.tokenize, backbone._pool, "cuda"
+
+    def noted(piece):
+        pieces.append(piece)
+        if len(pieces) == 2:
+            second.set()
+        return tokenize(piece)
+
+    def waiting(batch):
+        assert second.wait(30)
+        return pool(batch)
+
+    backbone.tokenize, backbone._pool = noted, waiting
+    found = backbone.embed(SENTENCES)
+    assert error(found.pooled["mean"], expected.pooled["mean"]) < 1e-5
+    assert list(found.tokens) == list(expected.tokens)
+
+
+def test_a_precision_that_cannot_be_had_is_refused():
+    with pytest.raises(InputError, match="int8 is for the CPU"):
+        Backbone(spec_of(MINILM, precision="int8"), device="cuda")
+    with pytest.raises(InputError, match="'int4', and must be one of float32, int8"):
+        replace(spec_of(MINILM), precision="int4")

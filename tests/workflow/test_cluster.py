@@ -1,0 +1,41 @@
+"""The SLURM profile, without SLURM. scripts/slurm-demo runs it on a real one."""
+
+import re
+
+import yaml
+
+from bridgescore.cli.run import snakemake_arguments
+from samples import ROOT
+from workflows import snakemake
+
+FOLDER = ROOT / "workflow/profiles/slurm"
+PROFILE = yaml.safe_load((FOLDER / "profile.yaml").read_text())
+TEXT = "".join(path.read_text() for path in (ROOT / "workflow/rules").glob("*.smk"))
+RULES = dict(re.findall(r"^rule (\w+):\n((?:    .*\n|\n)*)", TEXT, re.M))
+
+
+def test_it_names_real_rules_and_gives_a_gpu_to_each_that_runs_a_model():
+    resources = PROFILE["set-resources"]
+    assert {*resources, *PROFILE["groups"]} <= set(RULES)
+    assert set(PROFILE["group-components"]) <= set(PROFILE["groups"].values())
+    with_gpu = {name for name, own in resources.items() if own.get("gpu") == 1}
+    assert with_gpu == {name for name, body in RULES.items() if "--device" in body}
+    assert set(PROFILE["set-threads"]) == {n for n, body in RULES.items() if "threads:" in body}
+    assert not re.search("mem_mb|runtime", TEXT)
+
+
+def test_each_embedding_shard_asks_for_a_gpu_and_downloads_stay_on_the_login_node(tmp_path):
+    output = snakemake(tmp_path, "-n", "--profile", FOLDER, "--config", "embedding={shards: 3}")
+    jobs = re.findall(r"^rule embed:\n(?:    .*\n)*", output, re.M)
+    assert len(jobs) == 3
+    assert all("gpu=1" in job and "slurm_partition=gpu" in job for job in jobs)
+    assert "localrule fetch_backbone:" in output
+    assert "Group job" in output
+
+
+def test_the_profile_goes_by_its_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert snakemake_arguments(["--profile", "slurm"])[-2:] == ["--profile", str(FOLDER)]
+    assert snakemake_arguments(["--profile=slurm"])[-1] == f"--profile={FOLDER}"
+    (tmp_path / "slurm").mkdir()
+    assert snakemake_arguments(["--profile", "slurm"])[-1] == "slurm"
