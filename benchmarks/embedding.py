@@ -42,7 +42,7 @@ def limit(device: str) -> float:
     """
     side = _SIDE[device]
     matrix = torch.randn(side, side, device=device)
-    products = [lambda: matrix @ matrix]
+    products: list[Callable[[], torch.Tensor]] = [lambda: matrix @ matrix]
     if device == "cpu":
         products.append(partial(Float32(matrix, torch.zeros(side)), matrix))
     rates = []
@@ -111,4 +111,6 @@ def _best_size(embed: Embed, sentences: Sequence[str], device: str) -> int:
 
 def _error(found: Array, expected: Array, every: Array) -> float:
     """The root mean square difference, in units of each dimension's spread over the sentences."""
-    return float(np.sqrt(np.square((found - expected) / every.std(axis=0)).mean()))
+    spread = every.std(axis=0)
+    spread += 0.01 * np.median(spread)  # MiniLM has constant dimensions
+    return float(np.sqrt(np.square((found - expected) / spread).mean()))

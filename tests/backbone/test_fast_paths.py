@@ -31,8 +31,9 @@ def spec_of(name, **settings):
 
 
 def error(found, expected):
-    """In units of each dimension's spread over the sentences."""
-    return np.sqrt(np.square((found - expected) / expected.std(axis=0)).mean())
+    """In units of each dimension's spread over the sentences. MiniLM has constant ones."""
+    spread = expected.std(axis=0)
+    return np.sqrt(np.square((found - expected) / (spread + 0.01 * np.median(spread))).mean())
 
 
 @pytest.fixture(scope="module", params=KINDS)

@@ -29,7 +29,8 @@ def test_each_embedding_shard_asks_for_a_gpu_and_downloads_stay_on_the_login_nod
     jobs = re.findall(r"^rule embed:\n(?:    .*\n)*", output, re.M)
     assert len(jobs) == 3
     assert all("gpu=1" in job and "slurm_partition=gpu" in job for job in jobs)
-    assert "localrule fetch_backbone:" in output
+    local = {name for name, body in RULES.items() if "localrule: True" in body}
+    assert local == {"download", "fetch_backbone", "fetch_filter_model"}
     assert "Group job" in output
 
 

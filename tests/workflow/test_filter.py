@@ -36,7 +36,7 @@ def folder(tmp_path_factory):
     (folder / "crawl/more").mkdir(parents=True)
     lines = ["{broken", *map(json.dumps, ROWS)]
     (folder / "crawl/a.jsonl.gz").write_bytes(gzip.compress("\n".join(lines).encode()))
-    pd.DataFrame(ROWS[::-1]).to_parquet(folder / "crawl/more/{b} $(touch pwned).parquet")
+    pd.DataFrame(ROWS[::-1]).to_parquet(folder / "crawl/more/b $(touch pwned).parquet")
     (folder / "crawl/_SUCCESS").touch()
     configure(folder)
     snakemake(folder, "filter")
@@ -92,6 +92,7 @@ def test_a_new_threshold_scores_nothing_and_a_new_shard_only_itself(folder):
         ([], "nothing", "nothing does not exist"),
         (["a.bin"], "crawl", "no file in .*crawl matches"),
         (["a.csv", "a.csv.jsonl"], "crawl", "would get one name"),
+        (["{a}.csv"], "crawl", "takes the braces in crawl/{a}.csv for a wildcard"),
         (["a.csv"], ".", "would hold the results too"),
     ],
 )

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from bridgescore.config import Config, refuse
 from bridgescore.files import COMPRESSED, SUFFIXES, fingerprint, visible_files
+from bridgescore.sources import unnameable
 
 READING = ("format", "encoding", "text_field", "id_field", "markdown")
 MODEL = ("model", "backbone", "precision")
@@ -23,6 +24,7 @@ def shards(config: Config) -> dict[str, Path]:
     top = Path(config["data_dir"]).expanduser() / Path(own["path"]).expanduser()
     if not top.exists():
         refuse([f"filter.path: {top.absolute()} does not exist"])
+    refuse(list(unnameable("filter.path", [top, *visible_files(top)])))
     if not top.is_dir():
         return {_kept_name(top.name): top}
     if Path("results", config["run"]).resolve().is_relative_to(top.resolve()):
@@ -47,7 +49,7 @@ def _format_suffix(name: str) -> str:
 
 def _kept_name(name: str) -> str:
     """Parquet and JSON lines keep their name, and the rest become JSON lines."""
-    plain = re.sub(r"[^\w./=-]", "_", name)  # Snakemake reads braces as wildcards
+    plain = re.sub(r"[^\w./=-]", "_", name)  # it goes into patterns and onto command lines
     if plain != name:
         folder, slash, file = plain.rpartition("/")
         plain = f"{folder}{slash}{fingerprint(name)[:8]}-{file}"

@@ -12,6 +12,12 @@ from bridgescore.config import Config
 from bridgescore.files import COMPRESSED, visible_files
 
 
+def unnameable(place: str, files: Iterable[Path]) -> Iterator[str]:
+    for file in files:
+        if re.search(r"\{\s*\w+\s*[,}]", str(file)):
+            yield f"{place}: Snakemake takes the braces in {file} for a wildcard; rename it"
+
+
 class Sources:
     def __init__(self, config: Config) -> None:
         self._config = config
@@ -68,6 +74,8 @@ class Sources:
                 f"{place}.path: {self._path(source).absolute()} does not exist "
                 f"(relative paths start at `data_dir`, which is '{self._config['data_dir']}')"
             )
+        else:
+            yield from unnameable(f"{place}.path", self._files([source]))
 
     def _located(self, source: Config) -> Config:
         settings = {key: value for key, value in source.items() if key != "url"}

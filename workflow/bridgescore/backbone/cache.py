@@ -61,7 +61,7 @@ class EmbeddingCache:
     def missing(self, sentences: Sequence[str]) -> list[str]:
         """The distinct sentences that are not stored yet."""
         distinct = list(dict.fromkeys(sentences))
-        shards = self._shard[self._keys.searchsorted(_keys(distinct))]
+        shards = self._shard[self._places(_keys(distinct))]
         return [distinct[index] for index in np.flatnonzero(shards == _NOWHERE)]
 
     def add(self, sentences: Sequence[str], embedded: Embedded) -> None:
@@ -78,10 +78,12 @@ class EmbeddingCache:
     def get(self, sentences: Sequence[str], pooling: str) -> pa.Table | None:
         """`tokens`, `truncated` and `vector` of stored sentences, in the order given.
 
-        None if a shard proves to be damaged or gone. Its sentences are then `missing`.
+        None if any is `missing`, as those of a shard that proves to be damaged or gone then are.
         """
-        places = self._keys.searchsorted(_keys(sentences))
+        places = self._places(_keys(sentences))
         shards, (groups, rows) = self._shard[places], np.divmod(self._row[places], _GROUP_ROWS)
+        if (shards == _NOWHERE).any():
+            return None
         order = np.lexsort((groups, shards))
         cuts = np.flatnonzero(np.diff(shards[order]) | np.diff(groups[order])) + 1
         parts, columns = [], ["tokens", "truncated", pooling]
@@ -100,8 +102,15 @@ class EmbeddingCache:
             parts.append(part.take(rows[own]))
         return pa.concat_tables(parts).take(np.argsort(order)).rename_columns({pooling: "vector"})
 
+    def _places(self, keys: NDArray[np.bytes_]) -> NDArray[np.intp]:
+        order, places = np.argsort(keys), np.empty(len(keys), np.intp)
+        places[order] = self._keys.searchsorted(
+            keys[order]
+        )  # in order, it stays in the CPU's cache
+        return places
+
     def _index(self, shard: Path, keys: NDArray[np.bytes_]) -> None:
-        places = self._keys.searchsorted(keys).clip(max=len(self._keys) - 1)
+        places = self._places(keys).clip(max=len(self._keys) - 1)
         (rows,) = np.nonzero((self._keys[places] == keys) & (self._shard[places] == _NOWHERE))
         self._shard[places[rows]], self._row[places[rows]] = len(self._shards), rows
         self._shards.append(shard)

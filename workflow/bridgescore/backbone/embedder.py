@@ -46,7 +46,6 @@ class Embedder:
 
     def __call__(self, sentences: Sequence[str], pooling: str) -> pa.Table:
         """`tokens`, `truncated` and `vector` of each sentence."""
-        while True:
+        while (table := self._cache.get(sentences, pooling)) is None:
             self.fill(sentences)
-            if (table := self._cache.get(sentences, pooling)) is not None:
-                return table
+        return table

@@ -46,18 +46,20 @@ def mixed(originals: Array, copies: Array, owner: NDArray[np.intp]) -> Task:
     below = np.searchsorted(ranked, copies - slack, side="left")
     not_above = np.searchsorted(ranked, copies + slack, side="right")
 
-    count = len(originals)
+    pairs = np.bincount(owner, minlength=1)
+    shape = len(pairs), len(originals) + 1
     # For each document, how often one of its copies falls at each rank among the originals.
     first, last = (
-        csr_array((np.full(len(owner), 0.5), (owner, ranks)), shape=(count, count + 1))
+        csr_array((np.full(len(owner), 0.5), (owner, ranks)), shape=shape)
         for ranks in (below, not_above)
     )
-    falls, pairs = first + last, np.bincount(owner, minlength=count)
+    falls = first + last
 
     def accuracy(weights: Array) -> Array:
         running = np.cumsum(np.insert(weights[..., order], 0, 0, axis=-1), axis=-1)
-        wins = ((falls @ running.T).T * weights).sum(axis=-1)
-        return _percent(wins, running[..., -1] * (weights @ pairs))
+        owners = weights[..., : len(pairs)]
+        wins = ((falls @ running.T).T * owners).sum(axis=-1)
+        return _percent(wins, running[..., -1] * (owners @ pairs))
 
     return Task(len(originals), accuracy)
 

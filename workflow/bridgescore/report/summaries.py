@@ -1,6 +1,6 @@
 """What a run used and what it left out, so that no document goes missing in silence."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Container, Sequence
 
 import pandas as pd
 
@@ -18,22 +18,23 @@ def coverage(documents: pd.DataFrame) -> pd.DataFrame:
 
 
 def excluded(
-    documents: pd.DataFrame, copies: pd.DataFrame, shuffles: Sequence[str]
+    documents: pd.DataFrame,
+    uncopied: Container[tuple[str, str, str]],
+    corpora: Collection[str],
+    shuffles: Sequence[str],
 ) -> pd.DataFrame:
     """Documents left out of everything, and test documents with no copy under some shuffle.
 
-    `copies` has a row for each corpus, document, shuffle and seed that has a copy.
+    `uncopied` has each (corpus, document, shuffle) of these `corpora` that a seed has no copy of.
     """
     rows = documents[documents.reason != ""].assign(task="all").to_dict("records")
-    seeds = copies.value_counts(["corpus", "document", "shuffle"]).to_dict()
-    every_seed = copies.seed.nunique()
-    shuffled = documents[documents.corpus.isin(copies.corpus) & (documents.split == "test")]
+    shuffled = documents[documents.corpus.isin(corpora) & (documents.split == "test")]
     for row in shuffled[shuffled.reason == ""].to_dict("records"):
         for shuffle in shuffles:
             needed = fewest_sentences(shuffle)
             if row["sentences"] < needed:
                 why = "too short", f"{row['sentences']} of the {needed} sentences needed"
-            elif seeds.get((row["corpus"], row["document"], shuffle), 0) < every_seed:
+            elif (row["corpus"], row["document"], shuffle) in uncopied:
                 why = "no copy", "under some seed, every draw was the original order"
             else:
                 continue

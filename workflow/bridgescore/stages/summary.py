@@ -1,6 +1,7 @@
 """A run's artifacts -> what was used, left out, cut and chosen, as CSV."""
 
 import json
+from itertools import product
 from pathlib import Path
 
 import pandas as pd
@@ -21,15 +22,17 @@ def run(
     out: Path,
 ) -> None:
     frame = artifacts.read_frame(documents, "documents")
-    copies = []
+    uncopied, corpora = set(), set()
     for path in permutations:
         drawn = artifacts.read_record(path, "permutations")["parameters"]
+        corpora.add(drawn["corpus"])
         for group in artifacts.read_groups(path, "permutations", ["document", "shuffle"]):
-            rows = group.to_pandas(use_threads=False).drop_duplicates()
-            copies.append(rows.assign(corpus=drawn["corpus"], seed=drawn["seed"]))
+            present = set(zip(*group.to_pydict().values(), strict=True))
+            every = product({document for document, _ in present}, drawn["shuffles"])
+            uncopied |= {(drawn["corpus"], *pair) for pair in every if pair not in present}
     tables = {
         "coverage": summaries.coverage(frame),
-        "excluded": summaries.excluded(frame, pd.concat(copies), drawn["shuffles"]),
+        "excluded": summaries.excluded(frame, uncopied, corpora, drawn["shuffles"]),
         "overlap": artifacts.read_frame(overlap, "overlap"),
         "truncated": pd.concat([_truncated(s) for f in embeddings for s in loading.shards(f)]),
         "choices": pd.DataFrame(map(_choice, curves)),
