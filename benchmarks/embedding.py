@@ -44,7 +44,7 @@ def limit(device: str) -> float:
     matrix = torch.randn(side, side, device=device)
     products: list[Callable[[], torch.Tensor]] = [lambda: matrix @ matrix]
     if device == "cpu":
-        products.append(partial(Float32(matrix, torch.zeros(side)), matrix))
+        products.append(partial(Float32(matrix, torch.zeros(side)).laid_out(), matrix))
     rates = []
     for product in products:
         product()[0, 0].item()

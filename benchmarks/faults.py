@@ -95,6 +95,8 @@ def kills(top: Path) -> Iterator[Outcome]:
         kill_when(started(folder, _CONFIG), running)
         redone += changed(before)
     before = finished(folder)
+    if len(before) < len(stages):
+        sys.exit("Snakemake's logs do not tell which jobs had ended")
     timed(folder, _CONFIG, 2)
     yield f"killed in each of {len(done)} stages", folder, {"redone": redone + changed(before)}
 

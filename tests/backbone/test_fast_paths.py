@@ -22,6 +22,7 @@ TINY = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2}
 KINDS = {
     "roberta": transformers.RobertaConfig(intermediate_size=48, initializer_range=0.2, **TINY),
     "relu": transformers.BertConfig(intermediate_size=48, hidden_act="relu", **TINY),
+    "scaled": transformers.GPT2Config(scale_attn_by_inverse_layer_idx=True, **TINY),
     "llama": transformers.LlamaConfig(intermediate_size=48, **TINY),
 }
 

@@ -19,7 +19,8 @@ from bridgescore.errors import InputError
 Pooled = dict[str, torch.Tensor]
 
 _TOKEN_BUDGETS = {"cpu": 1024, "cuda": 32768}
-_PIECE = 1024  # sentences that are tokenised at once
+_PIECE = 512  # sentences that are tokenised at once
+_SMALLER = "use the `precision` float16, a larger GPU, or the `device` cpu"
 
 log = logging.getLogger(__name__)
 
@@ -46,11 +47,14 @@ class Backbone:
         keep_freed_memory()
         layer = spec.layer % (layers + 1)
         packs = self.device == "cpu" and packed.supports(model.config, spec.precision)
-        self._pool: Callable[[Sequence[Tokens]], Pooled] = (
-            packed.Packed(model, layer, spec.precision)
-            if packs
-            else Padded(model, layer, spec.precision, self.device)
-        )
+        try:
+            self._pool: Callable[[Sequence[Tokens]], Pooled] = (
+                packed.Packed(model, layer, spec.precision)
+                if packs
+                else Padded(model, layer, spec.precision, self.device)
+            )
+        except torch.OutOfMemoryError as error:
+            raise InputError(f"model '{spec.model}' does not fit in memory: {_SMALLER}") from error
         # Padding changes the last digits, and rounding to int8 would enlarge that.
         self._unpadded = spec.precision == "int8" and not packs
 
@@ -112,7 +116,7 @@ class Backbone:
         if sentences == 1:
             raise InputError(
                 f"model '{self.spec.model}' ran out of memory on one sentence of {length} tokens: "
-                "use the `precision` float16, a larger GPU, or the `device` cpu"
+                f"{_SMALLER}"
             )
         self.token_budget = sentences * length // 2
         log.warning("out of memory; going on with batches of %d tokens", self.token_budget)

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 import torch
+from transformers.pytorch_utils import Conv1D
 
-from bridgescore.backbone.products import PRODUCTS, parts
+from bridgescore.backbone.products import PRODUCTS, Float32, Int8, parts
 from bridgescore.backbone.tokens import Tokens
 
 
@@ -15,10 +16,11 @@ class Padded:
         self._model, self._layer, self._device = model.to(device), layer, device
         self._last = layer == model.config.get_text_config().num_hidden_layers
         if device == "cpu" and precision in PRODUCTS:
+            # The module stays, as some models read its weight; so a copy would double the memory.
+            product = Int8 if precision == "int8" else Float32
             for module in model.modules():
-                # The module stays, as some models read its weight.
-                if type(module) is torch.nn.Linear:
-                    module.forward = PRODUCTS[precision](*parts(module)).forward  # type: ignore[method-assign]
+                if type(module) in (torch.nn.Linear, Conv1D):
+                    module.forward = product(*parts(module)).forward
 
     def __call__(self, batch: Sequence[Tokens]) -> dict[str, torch.Tensor]:
         """Each pooling of each sentence, in float32 and still on the device."""

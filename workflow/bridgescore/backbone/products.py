@@ -3,6 +3,7 @@
 import functools
 import logging
 import platform
+from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -22,12 +23,13 @@ class Float32(torch.nn.Module):
     def __init__(self, weight: torch.Tensor, bias: torch.Tensor, activation: str | None = None):
         """`weight` is (out, in). `activation` is a GELU's approximation: "none" or "tanh"."""
         super().__init__()
-        self._bias, self._activation = bias, activation
-        self._weight = (
-            torch.ops.mkldnn._reorder_linear_weight(weight.contiguous(), _ROWS)
-            if _ONEDNN
-            else weight
-        )
+        self._weight, self._bias, self._activation = weight, bias, activation
+
+    def laid_out(self) -> "Float32":
+        """A tenth faster, with a copy of the weight in oneDNN's own layout."""
+        if _ONEDNN:
+            self._weight = torch.ops.mkldnn._reorder_linear_weight(self._weight.contiguous(), _ROWS)
+        return self
 
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
         if not _ONEDNN:
@@ -59,7 +61,10 @@ class Int8(torch.nn.Module):
         return _activated(outputs, self._activation).reshape(*inputs.shape[:-1], -1)
 
 
-PRODUCTS = {"float32": Float32, "int8": Int8}
+PRODUCTS: dict[str, Callable[..., torch.nn.Module]] = {
+    "float32": lambda *layer: Float32(*layer).laid_out(),
+    "int8": Int8,
+}
 
 
 def parts(layer: Any) -> tuple[torch.Tensor, torch.Tensor]:
@@ -90,7 +95,7 @@ def _integer_product(whole: torch.Tensor, scales: torch.Tensor) -> Any:
 
 
 def _float_product(whole: torch.Tensor, scales: torch.Tensor) -> Any:
-    product = Float32(whole, torch.zeros(len(whole)))
+    product = Float32(whole, torch.zeros(len(whole))).laid_out()
     return lambda levels: product(levels.float()).mul_(scales)
 
 
