@@ -21,11 +21,11 @@ from bridgescore.bridge.likelihood import Array
 from peers import Embed, Peers
 from runs import row
 
-ROUNDS = 5
+ROUNDS = 3
 _PEER, _OURS = "sentence-transformers/float32", "bridgescore"
 _PRECISIONS = {"cpu": ("float32", "int8"), "cuda": ("float32", "float16", "bfloat16")}
-_BATCH_SIZES = {"cpu": (8, 16, 32, 64), "cuda": (64, 128, 256, 512, 1024)}
-_SIDE = {"cpu": 2048, "cuda": 8192}
+_BATCH_SIZES = {"cpu": (4, 8, 16, 32), "cuda": (64, 128, 256, 512, 1024)}
+_SHAPES = {"cpu": ((1024, 768, 3072), (2000, 2000, 2000)), "cuda": ((8192, 8192, 8192),)}
 _ALONE = 20  # sentences that are embedded again, one at a time
 
 
@@ -35,25 +35,48 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def limit(device: str) -> float:
-    """Float32 operations a second on large square matrices, by the fastest library at hand.
+class Limit:
+    """Float32 products of large matrices, in the fastest shape and library that is at hand."""
 
-    It is sustained for a second, as a contender's rate is for several.
-    """
-    side = _SIDE[device]
-    matrix = torch.randn(side, side, device=device)
-    products: list[Callable[[], torch.Tensor]] = [lambda: matrix @ matrix]
-    if device == "cpu":
-        products.append(partial(Float32(matrix, torch.zeros(side)).laid_out(), matrix))
-    rates = []
-    for product in products:
-        product()[0, 0].item()
-        start, count = time.perf_counter(), 0
-        while time.perf_counter() - start < 1:
-            product()[0, 0].item()  # waits for a GPU
-            count += 1
-        rates.append(count * 2 * side**3 / (time.perf_counter() - start))
-    return max(rates)
+    def __init__(self, device: str) -> None:
+        candidates: list[tuple[int, Callable[[], torch.Tensor]]] = []
+        for count, inner, outer in _SHAPES[device]:
+            left, right = (torch.randn(side, inner, device=device) for side in (count, outer))
+            products = [partial(torch.matmul, left, right.T)]
+            if device == "cpu":
+                products.append(partial(Float32(right, torch.zeros(outer)).laid_out(), left))
+            candidates += [(2 * count * inner * outer, product) for product in products]
+        peaks = [
+            operations / min(seconds(partial(_waited, product)) for _ in range(20))
+            for operations, product in candidates
+        ]
+        self.peak = max(peaks)  # of a single product
+        self._operations, self._product = candidates[peaks.index(self.peak)]
+
+    def beside(self, backbone: Backbone, sentences: Sequence[str]) -> tuple[float, float]:
+        """The backbone's seconds, and the operations a second between its batches.
+
+        The products get half as long as each batch, as a shared machine's speed drifts.
+        """
+        own, rates, start = 0.0, [], time.perf_counter()
+
+        def between(count: int) -> None:
+            nonlocal own, start
+            _waited(lambda: torch.zeros(1, 1, device=backbone.device))
+            spent, left = time.perf_counter() - start, list[float]()
+            while sum(left) < spent / 2:
+                left.append(seconds(partial(_waited, self._product)))
+            rates.append((self._operations * len(left) / sum(left), spent))
+            self.peak = max(self.peak, self._operations / min(left))
+            own, start = own + spent, time.perf_counter()
+
+        backbone.embed(sentences, between)
+        values, weights = np.transpose(rates)
+        return own + time.perf_counter() - start, float(np.average(values, weights=weights))
+
+
+def _waited(product: Callable[[], torch.Tensor]) -> None:
+    product()[0, 0].item()  # a GPU is done only once its result is read
 
 
 def rows(
@@ -69,14 +92,18 @@ def rows(
             contenders["onnxruntime/int8"] = peers.onnxruntime_int8()
             contenders["openvino/int8"] = peers.openvino_int8()
     sizes = {method: _best_size(own, sentences, device) for method, own in contenders.items()}
-    for precision in _PRECISIONS[device]:
-        backbone = Backbone(replace(spec, precision=precision), device=device)
+    backbones = {
+        p: Backbone(replace(spec, precision=p), device=device) for p in _PRECISIONS[device]
+    }
+    for precision, backbone in backbones.items():
         contenders[f"{_OURS}/{precision}"] = partial(_ours, backbone, pooling)
         backbone.embed(sentences[:_ALONE])
-    limits, found = [], {}
+    limit, limits, shares, found = Limit(device), [], [], {}
     rates: dict[str, list[float]] = {method: [] for method in contenders}
     for _ in range(ROUNDS):
-        limits.append(limit(device))
+        own_time, rate = limit.beside(backbones["float32"], sentences)
+        limits.append(rate / 1e9)
+        shares.append(100 * tokens * peers.operations / own_time / rate)
         for method, embed in contenders.items():
             start = time.perf_counter()
             found[method] = embed(sentences, sizes.get(method, 0))
@@ -87,12 +114,14 @@ def rows(
         names = corpus, f"embed/{name}", method, metric
         return row(*names, value=statistics.median(values), n=len(sentences), span=span)
 
-    yield line("limit", "gflops", *np.divide(limits, 1e9))
+    yield line("limit", "gflops", *limits)
+    yield line("limit", "peak_gflops", limit.peak / 1e9)
+    yield line(f"{_OURS}/float32", "percent_of_limit", *shares)
     for method, own in rates.items():
         yield line(method, "tokens_per_second", *own)
         yield line(method, "sentences_per_second", *np.multiply(own, len(sentences) / tokens))
         yield line(method, "ratio_to_peer", *np.divide(own, rates[_PEER]))
-        yield line(method, "percent_of_limit", *np.divide(own, limits) * 100 * peers.operations)
+        yield line(method, "percent_of_peak", *np.divide(own, limit.peak) * 100 * peers.operations)
         yield line(method, "vector_error", _error(found[method], vectors, vectors))
         alone = np.concatenate([contenders[method]([one], 1) for one in sentences[:_ALONE]])
         yield line(method, "batch_error", _error(alone, found[method][:_ALONE], vectors))
