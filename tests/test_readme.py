@@ -92,10 +92,25 @@ def test_the_out_of_distribution_headline_repeats_the_published_figures():
         assert figures == [own[method, task, "auroc"] for own in tables for task in ("far", "near")]
 
 
+def test_the_speed_table_repeats_the_published_figures():
+    published = _published("speed").set_index(["method", "task", "metric"]).value
+    rows = re.findall(
+        r"^\| `([\w-]+/\w+)` \|(.*\|.*\|.*\|.*)", (ROOT / "docs/speed.md").read_text(), re.M
+    )
+    assert len(rows) == 5
+    for method, cells in rows:
+        assert list(map(float, re.findall(r"[\d.]+", cells))) == [
+            round(published[method, f"embed/{name}", metric], digits)
+            for name in ("gpt2", "e5", "minilm")
+            for metric, digits in (("sentences_per_second", 0), ("ratio_to_peer", 1))
+        ]
+
+
 @pytest.mark.parametrize(
     "page",
     [
         "README.md",
+        *(f"docs/{name}.md" for name in ("speed", "cluster", "pipeline")),
         *(f"docs/{name}.md" for name in ("paper", "ood", "tv-score", "coherence", "model-card")),
     ],
 )
