@@ -190,6 +190,6 @@ def test_fit_reports_its_accuracy_and_writes_a_model_that_score_loads(command):
 def test_run_adds_a_users_configuration_to_the_preset():
     paper = str(ROOT / "workflow/presets/paper.yaml")
     assert snakemake_arguments(["paper", "tables"])[:2] == ["--configfile", paper]
-    both = snakemake_arguments(["paper", "--configfile", "a.yaml", "--profile", "slurm"])
-    assert both[2:] == ["--configfile", paper, "a.yaml", "--profile", "slurm"]
+    both = snakemake_arguments(["paper", "--configfile", "a.yaml", "--profile", "mine"])
+    assert both[2:] == ["--configfile", paper, "a.yaml", "--profile", "mine"]
     assert snakemake_arguments(["tables", "-n"])[-2:] == ["tables", "-n"]

@@ -35,8 +35,8 @@ def test_each_embedding_shard_asks_for_a_gpu_and_downloads_stay_on_the_login_nod
 
 
 def test_the_profile_goes_by_its_name(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
     assert snakemake_arguments(["--profile", "slurm"])[-2:] == ["--profile", str(FOLDER)]
     assert snakemake_arguments(["--profile=slurm"])[-1] == f"--profile={FOLDER}"
-    (tmp_path / "slurm").mkdir()
+    (tmp_path / "snakemake/slurm").mkdir(parents=True)
     assert snakemake_arguments(["--profile", "slurm"])[-1] == "slurm"

@@ -34,9 +34,12 @@ def snakemake_arguments(words: list[str]) -> list[str]:
 
 
 def _profile(before: str, word: str) -> str:
-    """The package's own profiles go by their names, unless a folder here has the same."""
+    """The package's own profiles go by their names, unless the user has one of that name."""
     flag, equals, name = word.partition("=") if word.startswith("--") else (before, "", word)
-    if flag != "--profile" or name not in ("default", "slurm") or Path(name).is_dir():
+    if flag != "--profile" or name not in ("default", "slurm"):
+        return word
+    home = Path(os.environ.get("XDG_CONFIG_HOME") or "~/.config").expanduser()
+    if any(Path(top, name).is_dir() for top in (".", home / "snakemake", "/etc/xdg/snakemake")):
         return word
     return f"{flag}=" * bool(equals) + str(ROOT / "workflow/profiles" / name)
 
