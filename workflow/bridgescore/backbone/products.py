@@ -15,7 +15,7 @@ _ONEDNN = torch.backends.mkldnn.is_available() and platform.machine() in ("x86_6
 _ROWS = 512  # the number that oneDNN lays a weight out for; any other works too
 _ROUNDER = 2.0**23  # adding it rounds a float, and leaves the result in its lowest byte
 
-# oneDNN and torch keep a kernel for each number of tokens in a batch; their usual 1,024 take 400 MB.
+# oneDNN and torch keep a kernel for each number of tokens in a batch: 400 MB, if left alone.
 os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "32")
 os.environ.setdefault("LRU_CACHE_CAPACITY", "32")
 
