@@ -10,17 +10,21 @@ from bridgescore.backbone.products import PRODUCTS, Float32, Int8, parts
 from bridgescore.backbone.tokens import Tokens
 
 
+def _replace_products(model: Any, precision: str, device: str) -> None:
+    if device == "cpu" and precision in PRODUCTS:
+        # The module stays, as some models read its weight; so a copy would double the memory.
+        product = Int8 if precision == "int8" else Float32
+        for module in model.modules():
+            if type(module) in (torch.nn.Linear, Conv1D):
+                module.forward = product(*parts(module)).forward
+
+
 class Padded:
     def __init__(self, model: Any, layer: int, precision: str, device: str) -> None:
         """`layer` counts from 0, the token embeddings. Attention is fused where it can be."""
         self._model, self._layer, self._device = model.to(device), layer, device
         self._last = layer == model.config.get_text_config().num_hidden_layers
-        if device == "cpu" and precision in PRODUCTS:
-            # The module stays, as some models read its weight; so a copy would double the memory.
-            product = Int8 if precision == "int8" else Float32
-            for module in model.modules():
-                if type(module) in (torch.nn.Linear, Conv1D):
-                    module.forward = product(*parts(module)).forward
+        _replace_products(model, precision, device)
 
     def __call__(self, batch: Sequence[Tokens]) -> dict[str, torch.Tensor]:
         """Each pooling of each sentence, in float32 and still on the device."""
@@ -42,3 +46,28 @@ class Padded:
             "eot": states[torch.arange(len(batch), device=self._device), ends[:, 0] - 1].float(),
             "mean": torch.where(inside, states, 0).sum(dim=1, dtype=torch.float32) / averaged,
         }
+
+
+class PaddedCausal:
+    """What `PackedLlama` does, for any causal model."""
+
+    def __init__(self, model: Any, prefix: list[int], precision: str, device: str) -> None:
+        self._model, self._prefix, self._device = model.to(device), prefix, device
+        _replace_products(model, precision, device)
+
+    def __call__(
+        self, batch: Sequence[Sequence[int]], layers: Sequence[int]
+    ) -> tuple[list[torch.Tensor], torch.Tensor]:
+        """Each token's state after the `layers`, and the logits that predict it."""
+        # Padding goes on the right, where no real token can see it.
+        width, start = max(map(len, batch)), len(self._prefix)
+        rows = [[*self._prefix, *ids, *[0] * (width - len(ids))] for ids in batch]
+        real = torch.tensor([[place < len(ids) for place in range(width)] for ids in batch])
+        real, ids = real.to(self._device), torch.tensor(rows, device=self._device)
+        output = self._model(input_ids=ids, output_hidden_states=True)
+        kept = [output.hidden_states[layer][:, start:][real].float() for layer in layers]
+        return kept, output.logits[:, start - 1 : -1][real]
+
+    @staticmethod
+    def logits(predicting: torch.Tensor) -> torch.Tensor:
+        return predicting.float()

@@ -14,6 +14,8 @@ from transformers.pytorch_utils import Conv1D
 _ONEDNN = torch.backends.mkldnn.is_available() and platform.machine() in ("x86_64", "AMD64")
 _ROWS = 512  # the number that oneDNN lays a weight out for; any other works too
 _ROUNDER = 2.0**23  # adding it rounds a float, and leaves the result in its lowest byte
+_MIDDLE = torch.tensor(_ROUNDER + 128)
+_LEVELS = 28  # of int8 to a standard deviation, so that 4.5 of those fit
 
 # oneDNN and torch keep a kernel for each number of tokens in a batch: 400 MB, if left alone.
 os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "32")
@@ -66,6 +68,26 @@ class Int8(torch.nn.Module):
         return _activated(outputs, self._activation).reshape(*inputs.shape[:-1], -1)
 
 
+def unit_int8(weight: torch.Tensor) -> Callable[[torch.Tensor], torch.Tensor]:
+    """For tokens whose features are about standard normal, so that one scale serves all."""
+    product = _signed_product(weight / _LEVELS)
+    return lambda rows: product(
+        torch.add(_MIDDLE, rows, alpha=_LEVELS).clamp_(_ROUNDER, _ROUNDER + 255)
+    )
+
+
+def centred_int8(weight: torch.Tensor) -> Callable[[torch.Tensor], torch.Tensor]:
+    """For tokens whose features lie evenly around 0. Each token has a scale of its own."""
+    product = _signed_product(weight)
+
+    def multiplied(rows: torch.Tensor) -> torch.Tensor:
+        largest = torch.maximum(rows.amax(dim=1, keepdim=True), -rows.amin(dim=1, keepdim=True))
+        step = largest.clamp_(min=1e-30).div_(127)
+        return product(torch.addcdiv(_MIDDLE, rows, step)).mul_(step)
+
+    return multiplied
+
+
 PRODUCTS: dict[str, Callable[..., torch.nn.Module]] = {
     "float32": lambda *layer: Float32(*layer).laid_out(),
     "int8": Int8,
@@ -90,18 +112,26 @@ def _activated(outputs: torch.Tensor, activation: str | None) -> torch.Tensor:
     return torch.ops.aten.gelu_(outputs, approximate=activation) if activation else outputs
 
 
-def _integer_product(whole: torch.Tensor, scales: torch.Tensor) -> Any:
+def _signed_product(weight: torch.Tensor) -> Callable[[torch.Tensor], torch.Tensor]:
+    """Of tokens that `_MIDDLE` has been added to."""
+    scales = weight.abs().amax(dim=1).clamp(min=1e-30) / 127
+    whole = (weight / scales[:, None]).round()
+    product = (_integer_product if _has_integers() else _float_product)(whole, scales, 128)
+    return lambda shifted: product(shifted.view(torch.int32).to(torch.uint8))
+
+
+def _integer_product(whole: torch.Tensor, scales: torch.Tensor, zero: int = 0) -> Any:
     integers = whole.to(torch.int8).contiguous()
     packed = torch.ops.onednn.qlinear_prepack(integers, [_ROWS, whole.shape[1]])
     zeros = torch.zeros(len(whole), dtype=torch.int64)
     return lambda levels: torch.ops.onednn.qlinear_pointwise(
-        levels, 1.0, 0, packed, scales, zeros, None, 1.0, 0, torch.float32, "none", [], ""
+        levels, 1.0, zero, packed, scales, zeros, None, 1.0, 0, torch.float32, "none", [], ""
     )
 
 
-def _float_product(whole: torch.Tensor, scales: torch.Tensor) -> Any:
+def _float_product(whole: torch.Tensor, scales: torch.Tensor, zero: int = 0) -> Any:
     product = Float32(whole, torch.zeros(len(whole))).laid_out()
-    return lambda levels: product(levels.float()).mul_(scales)
+    return lambda levels: product(levels.float().sub_(zero)).mul_(scales)
 
 
 @functools.cache

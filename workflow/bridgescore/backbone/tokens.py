@@ -74,6 +74,24 @@ class SentenceTokenizer(_TextTokenizer):
         return result
 
 
+class RunningTokenizer(_TextTokenizer):
+    """For pieces of running text, each of which follows a blank."""
+
+    def __init__(self, tokenizer: Any) -> None:
+        super().__init__(tokenizer)
+        start = tokenizer.bos_token_id
+        self.start: int = tokenizer.eos_token_id if start is None else start
+        # SentencePiece adds the blank itself, and would make a token of a second one.
+        blank, bare = self._encode([" a", "a"])
+        self._blank = "" if len(blank) > len(bare) else " "
+
+    def __call__(self, pieces: Sequence[str]) -> list[list[int]]:
+        return self._bodies([self._blank + piece for piece in pieces]) if pieces else []
+
+    def opening(self, text: str) -> list[int]:
+        return [self.start, *self._bodies([text])[0]]
+
+
 class PromptTokenizer(_TextTokenizer):
     """Puts a prompt in its template, whose own control tokens count as such."""
 

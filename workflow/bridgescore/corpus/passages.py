@@ -1,7 +1,12 @@
-"""Cut long texts into passages of varied length."""
+"""Cut long texts into passages, and share documents out by their source."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import zip_longest
 
 import numpy as np
 
+from bridgescore.files import fingerprint
 from bridgescore.seeding import generator
 
 
@@ -17,3 +22,16 @@ def passages(
         if start < sentences
     ]
     return runs[:per_text] or [range(0)]
+
+
+def by_source(sources: Sequence[str], names: Sequence[str]) -> tuple[list[int], list[int]]:
+    """The documents of half of the sources, and those of the rest. Sources take turns in each."""
+    members: dict[str, list[int]] = defaultdict(list)
+    for index in sorted(range(len(names)), key=lambda index: fingerprint(names[index])):
+        members[sources[index]].append(index)
+    drawn = [members[source] for source in sorted(members, key=fingerprint)]
+    first, second = (
+        [index for turn in zip_longest(*drawn[half::2]) for index in turn if index is not None]
+        for half in (0, 1)
+    )
+    return first, second
