@@ -9,7 +9,8 @@ from bridgescore.coherence import scale
 from bridgescore.coherence.corpus import Corpus
 from bridgescore.coherence.examples import habits_of
 from bridgescore.coherence.fitting import fit
-from bridgescore.coherence.model import FALSE_ALARM_RATE, FLAGGED, Coherence
+from bridgescore.coherence.interface import FALSE_ALARM_RATE, FLAGGED
+from bridgescore.coherence.model import Coherence
 from bridgescore.evaluation import perturbations
 from samples import drifting
 

@@ -74,8 +74,7 @@ class PackedLlama:
         states, turns, kept = _rowwise(states, self._rotation), self._turns[places + self._start], []
         for number, (layer, prefix) in enumerate(zip(self._layers, self._prefix, strict=True), 1):
             states, _ = self._step(layer, states, turns, runs, prefix)
-            if number in layers:
-                kept.append(_rowwise(states, self._rotation.T))
+            kept += [_rowwise(states, self._rotation.T) for _ in range(layers.count(number))]
         before = self._normalised(states).roll(1, dims=0)
         before[places == 0] = self._after_prefix
         return kept, before

@@ -1,24 +1,19 @@
 """The fitted `coherence`, and how it scores a document's orders."""
 
-import hashlib
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, fields
-from pathlib import Path
-from typing import Any
+from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 from scipy.special import log_ndtr, ndtr, softmax
 
-from bridgescore import artifacts
 from bridgescore.bridge.likelihood import MIN_SENTENCES, Array
 from bridgescore.coherence.cues import cues
 from bridgescore.coherence.freshness import freshness
 from bridgescore.coherence.habits import Habits
 from bridgescore.coherence.passage import Integers, Passage
 from bridgescore.coherence.scale import Scale
-
-FALSE_ALARM_RATE = 0.01  # of a flagged transition
-FLAGGED = -float(np.log(FALSE_ALARM_RATE))  # the surprise at which it is
+from bridgescore.coherence.stored import Stored
 
 _REPEATS = 10  # standard scores lost for each unit of log(sentences / distinct sentences)
 _UNLIKELY = 0.01  # the share that a kind must pass to have a say
@@ -64,7 +59,9 @@ def combined(order: Array, fresh: Array, share: float, weight: float) -> Array:
 
 
 @dataclass(frozen=True)
-class Coherence:
+class Coherence(Stored):
+    KIND: ClassVar[str] = "coherence"
+
     kinds: Mapping[str, Kind]
     network: Network
     weight: float  # of freshness
@@ -114,43 +111,3 @@ class Coherence:
         shares = (odds - _UNLIKELY * odds.max()).clip(min=0)
         pairs = zip((shares / shares.sum()).tolist(), self.kinds.values(), strict=True)
         return ((share, kind) for share, kind in pairs if share)
-
-    @property
-    def sha256(self) -> str:
-        digest = hashlib.sha256()
-        for _, values in sorted(self._tensors().items()):
-            digest.update(values.tobytes())
-        return digest.hexdigest()
-
-    def _tensors(self) -> dict[str, Array]:
-        found = {"weight": np.array([self.weight]), **_flat("network", self.network)}
-        for name, kind in self.kinds.items():
-            found |= _flat(f"kinds/{name}", kind)
-        return found
-
-    def save(self, path: Path, record: artifacts.Record) -> None:
-        artifacts.write_tensors(path, self._tensors(), record)
-
-    @classmethod
-    def load(cls, path: Path) -> tuple["Coherence", artifacts.Record]:
-        tensors, record = artifacts.read_tensors(path, "coherence")
-        names = sorted({key.split("/")[1] for key in tensors if key.startswith("kinds/")})
-        try:
-            kinds = {name: _built(f"kinds/{name}", Kind, tensors) for name in names}
-            network, weight = _built("network", Network, tensors), float(tensors["weight"][0])
-        except KeyError as error:
-            raise artifacts.damaged(path, ValueError(f"it lacks {error}")) from error
-        return cls(kinds, network, weight), record
-
-
-def _flat(path: str, value: Any) -> dict[str, Array]:
-    if isinstance(value, np.ndarray):
-        return {path: value}
-    parts = (_flat(f"{path}/{own.name}", getattr(value, own.name)) for own in fields(value))
-    return {key: array for part in parts for key, array in part.items()}
-
-
-def _built(path: str, kind: Any, tensors: Mapping[str, Array]) -> Any:
-    if kind is Array:
-        return tensors[path]
-    return kind(*(_built(f"{path}/{field.name}", field.type, tensors) for field in fields(kind)))

@@ -20,7 +20,7 @@ class Scale:
     levels: Array  # standard scores
     quantiles: Array  # at those levels, of (value - mean) / spread
 
-    def __call__(self, values: Array, length: int) -> Array:
+    def __call__(self, values: Array, length: float | Array) -> Array:
         """It runs on in a straight line past the outer quantiles, so that no two values tie."""
         found = _residuals(values, length, self.lengths, self.means, self.spreads)
         beyond = found - found.clip(self.quantiles[0], self.quantiles[-1])

@@ -8,7 +8,7 @@ import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from bridgescore.bridge.likelihood import Array
-from bridgescore.coherence.model import FLAGGED
+from bridgescore.coherence.interface import FLAGGED
 from bridgescore.corpus.segmentation import encodable
 from bridgescore.scoring.results import Explanation, Transition
 

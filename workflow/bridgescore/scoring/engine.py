@@ -10,7 +10,7 @@ import numpy as np
 from bridgescore.backbone import hub
 from bridgescore.bridge.likelihood import Array, spm, step_shares, whiten
 from bridgescore.coherence.freshness import repeated
-from bridgescore.coherence.model import FLAGGED
+from bridgescore.coherence.interface import FLAGGED
 from bridgescore.coherence.passage import Passage
 from bridgescore.corpus.segmentation import line_starts
 from bridgescore.scoring.cautions import cautions

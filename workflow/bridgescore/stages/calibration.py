@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from bridgescore import artifacts
-from bridgescore.coherence.model import FALSE_ALARM_RATE
+from bridgescore.coherence.interface import FALSE_ALARM_RATE
 from bridgescore.evaluation.bootstrap import estimate, weightings
 from bridgescore.evaluation.calibration import BANDS, band, uniformity
 from bridgescore.report import markup

@@ -8,7 +8,7 @@ import pandas as pd
 from bridgescore import artifacts
 from bridgescore.baselines.cosine import step_distances
 from bridgescore.bridge.likelihood import step_shares
-from bridgescore.coherence.model import FLAGGED
+from bridgescore.coherence.interface import FLAGGED
 from bridgescore.evaluation.perturbations import broken
 from bridgescore.scoring.model import load
 from bridgescore.stages import loading

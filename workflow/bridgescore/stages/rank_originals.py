@@ -8,7 +8,7 @@ from scipy.special import ndtri
 
 from bridgescore import artifacts
 from bridgescore.bridge.likelihood import step_shares
-from bridgescore.coherence.model import FALSE_ALARM_RATE, FLAGGED
+from bridgescore.coherence.interface import FALSE_ALARM_RATE, FLAGGED
 from bridgescore.evaluation.calibration import chi_square_flags, chi_square_score
 from bridgescore.scoring.model import load
 from bridgescore.stages import loading

@@ -1,10 +1,19 @@
 """Passages of a domain, each with the perturbed copies that it is fitted or tested on."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate, groupby
+from operator import itemgetter
 from typing import NamedTuple
 
-from bridgescore.evaluation.rewrites import Copy, copies
+import numpy as np
+
+from bridgescore.coherence.causal.features import Features, joined, window_features, wording
+from bridgescore.coherence.causal.reading import Reading
+from bridgescore.coherence.interface import Documents
+from bridgescore.evaluation.rewrites import FOREIGN, Copy, copies
+from bridgescore.evaluation.shuffles import ORIGINAL
+
+START = "start"  # in place of a perturbation: the first sentences of a passage
 
 # Of every eight passages, those that get each perturbation. A copy costs a pass or two.
 Schedule = Mapping[str, range]
@@ -21,19 +30,27 @@ FITTING: Schedule = {
     "loop": range(4, 5),
 }
 TESTING: Schedule = {
-    "shuffle": range(4),
-    "stitched": range(4),
-    **dict.fromkeys(("salad", "spam", "synonyms"), range(2)),
-    **dict.fromkeys(("loop", "padding"), range(2, 4)),
+    "shuffle": range(8),
+    "stitched": range(0, 8, 4),
+    "salad": range(1, 2),
+    "loop": range(2, 3),
+    "spam": range(3, 4),
+    "synonyms": range(5, 6),
+    "padding": range(6, 7),
 }
 
+_STARTS = 2, 3, 5  # sentences
 _SENTENCES, _WORDS = 8, 200  # a passage ends once it has both
 _LONG_SENTENCES, _MANY_WORDS = 4, 330  # or both of these
 
 
 class Example(NamedTuple):
+    """A passage or a copy of it, once it has been read."""
+
+    domain: str
     passage: int
-    copy: Copy
+    perturbation: str
+    features: Features  # with each sentence's `origin` in the passage, and whether it is `intact`
 
 
 def opening(sentences: Sequence[str]) -> Sequence[str]:
@@ -46,12 +63,42 @@ def opening(sentences: Sequence[str]) -> Sequence[str]:
     return sentences
 
 
-def examples(
-    passages: Sequence[Sequence[str]], schedule: Schedule, *, testing: bool
-) -> Iterator[Example]:
-    """Each passage's original comes before its copies."""
+def within(sentences: Sequence[str], words: int) -> Sequence[str]:
+    """The first sentences, up to so many words; but two at least."""
+    totals = accumulate(len(sentence.split()) for sentence in sentences)
+    return sentences[: max(sum(total <= words for total in totals), 2)]
+
+
+def scheduled(
+    passages: Documents, schedule: Schedule, *, testing: bool
+) -> Iterator[tuple[int, Copy]]:
+    """Each copy with its passage's number. The original comes first."""
     for number, sentences in enumerate(passages):
         names = [name for name, turns in schedule.items() if number % 8 in turns]
         donors = [*passages[:number], *passages[number + 1 :]]
         for copy in copies(sentences, donors, names, testing=testing):
-            yield Example(number, copy)
+            yield number, copy
+
+
+def read(
+    domain: str, listed: Sequence[tuple[int, Copy]], readings: Iterable[tuple[int, Reading]]
+) -> Iterator[Example]:
+    """From a `Reader`'s windows of the copies. Each original is followed by a few of its starts.
+
+    Those cost no pass, and calibrate the score of short texts.
+    """
+    original: Sequence[str] = []
+    for number, group in groupby(readings, itemgetter(0)):
+        (passage, copy), windows = listed[number], [reading for _, reading in group]
+        original = copy.sentences if copy.perturbation == ORIGINAL else original
+        pairs = zip(copy.origins, copy.sentences, strict=True)
+        labels = {
+            "origin": np.array(copy.origins, float),
+            "intact": np.array([at != FOREIGN and original[at] == own for at, own in pairs], float),
+        }
+        features = joined(map(window_features, windows)) | wording(copy.sentences) | labels
+        yield Example(domain, passage, copy.perturbation, features)
+        for count in _STARTS if copy.perturbation == ORIGINAL else ():
+            if count < len(windows[0]):
+                start = {name: values[:count] for name, values in features.items()}
+                yield Example(domain, passage, START, start | window_features(windows[0].first(count)))

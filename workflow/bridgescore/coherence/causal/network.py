@@ -12,11 +12,11 @@ from bridgescore.backbone.pretrained import chosen_device, load_causal
 from bridgescore.backbone.products import keep_freed_memory
 from bridgescore.backbone.spec import BackboneSpec
 from bridgescore.backbone.tokens import RunningTokenizer, batches
-from bridgescore.coherence.causal.reading import Pass, Window
+from bridgescore.coherence.causal.reading import Floats, Pass, Window
 from bridgescore.errors import InputError
 
-_DEPTHS = (1 / 3, 1 / 2, 2 / 3, 5 / 6)  # of the layers whose states are kept
-_FIRST_TOKENS = 3
+# Of the two layers whose states are kept. Order and grammar show most plainly near the second.
+_DEPTHS = 1 / 2, 2 / 3
 _TOKEN_BUDGETS = {"cpu": 1024, "cuda": 4096}
 _LOGIT_ROWS, _CACHED_ROWS = 128, 4  # at a time: in memory, and in a processor's cache
 
@@ -30,7 +30,7 @@ class Network:
         prefix = self.tokenize.opening(opening)
         self.window = min(spec.max_tokens, positions - len(prefix))
         depth = model.config.get_text_config().num_hidden_layers
-        self._layers = sorted({max(round(share * depth), 1) for share in _DEPTHS})
+        self._layers = [max(round(share * depth), 1) for share in _DEPTHS]
         keep_freed_memory()
         packs = self._device == "cpu" and llama.supports(model.config, spec.precision)
         self._model = (
@@ -62,29 +62,24 @@ class Network:
         kept, predicting = self._model(sequences, self._layers)
         ids = torch.tensor(list(chain.from_iterable(sequences)), device=predicting.device)
         pieces = zip(predicting.split(_LOGIT_ROWS), ids.split(_LOGIT_ROWS), strict=True)
-        scores = torch.cat([self._scores(*piece) for piece in pieces]).cpu().numpy()
+        scores = torch.cat([self._log_probabilities(*piece) for piece in pieces]).cpu().numpy()
         units = torch.nn.functional.normalize(torch.stack(kept, dim=1), dim=2).cpu().numpy()
         if not (np.isfinite(scores).all() and np.isfinite(units).all()):
             hint = "; try the `precision` bfloat16" * (self._spec.precision == "float16")
             raise InputError(f"model '{self._spec.model}' gave states that are not finite{hint}")
         edges = accumulate((len(ids) for window in batch for ids in window), initial=0)
         return [
-            Pass(*scores[start:end].T.copy(), _pooled(units[start:end]))
+            Pass(scores[start:end], _pooled(units[start:end]))
             for start, end in pairwise(edges)
         ]
 
-    def _scores(self, predicting: torch.Tensor, ids: torch.Tensor) -> torch.Tensor:
-        """Each token's log probability, and the entropy of the prediction: (tokens, 2)."""
+    def _log_probabilities(self, predicting: torch.Tensor, ids: torch.Tensor) -> torch.Tensor:
         logits = self._model.logits(predicting)
-        chosen, sums = logits.gather(1, ids[:, None])[:, 0], []
-        for rows in logits.split(_CACHED_ROWS if self._device == "cpu" else _LOGIT_ROWS):
-            largest = rows.amax(dim=1, keepdim=True)
-            odds = rows.sub_(largest).exp()
-            sums.append(torch.stack([largest[:, 0], odds.sum(dim=1), odds.mul_(rows).sum(dim=1)]))
-        largest, total, weighted = torch.cat(sums, dim=1)
-        return torch.stack([chosen - largest - total.log(), total.log() - weighted / total], dim=1)
+        pieces = logits.split(_CACHED_ROWS if self._device == "cpu" else _LOGIT_ROWS)
+        totals = torch.cat([piece.logsumexp(dim=1) for piece in pieces])
+        return logits.gather(1, ids[:, None])[:, 0] - totals
 
 
-def _pooled(units: np.ndarray) -> np.ndarray:
-    """(tokens, layers, width) -> (poolings * layers, width)."""
-    return np.concatenate([units.mean(axis=0), units[:_FIRST_TOKENS].mean(axis=0), units[-1]])
+def _pooled(units: Floats) -> Floats:
+    """(tokens, 2 layers, width) -> `Pass.states`."""
+    return np.concatenate([units.mean(axis=0), units[-1, 1:]])

@@ -1,20 +1,40 @@
 """Read documents with a causal model: each sentence once alone, and once in its context."""
 
-from collections.abc import Callable, MutableMapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from itertools import chain
+from typing import TYPE_CHECKING, NamedTuple
 
 from bridgescore.backbone.spec import BackboneSpec
 from bridgescore.coherence.causal.canonical import Truecaser, caseless
 from bridgescore.coherence.causal.reading import Pass, Reading, Window, spans
+from bridgescore.coherence.interface import Documents
 
 if TYPE_CHECKING:
     from bridgescore.coherence.causal.network import Network
 
-Known = MutableMapping[Window, list[Pass]]
+Known = dict[Window, list[Pass]]
 
 _TOKEN_CHARACTERS = 16  # more than real text has on average
+_PIECE = 512  # sentences that are tokenised at once
+_BLOCK_TOKENS = 16_384  # that are read, sorted by length, before any result is given
+
+
+class _Job(NamedTuple):
+    document: int
+    window: Window
+    alone: list[Window]  # for each sentence, a window that starts with it
+    truncated: list[bool]
+
+    @property
+    def windows(self) -> list[Window]:
+        return [self.window, *self.alone]
+
+
+def neutral_opening(language: str) -> str:
+    """What a window follows, so that a sentence alone is not taken for the start of a text."""
+    return "So it went." if language == "en" else "..."
 
 
 @dataclass
@@ -22,62 +42,77 @@ class Reader:
     """The model is loaded when a sentence first needs it."""
 
     spec: BackboneSpec
-    opening: str  # what a sentence follows when it is read alone
+    language: str
     device: str
 
     @cached_property
     def _loaded(self) -> tuple["Network", Truecaser]:
         from bridgescore.coherence.causal.network import Network
 
-        network = Network(self.spec, self.opening, self.device)
+        network = Network(self.spec, neutral_opening(self.language), self.device)
         return network, Truecaser(network.tokenize)
 
     def __getstate__(self) -> dict[str, object]:
         """A copy for another process loads its own model."""
         return {key: value for key, value in vars(self).items() if key != "_loaded"}
 
-    def __call__(
-        self,
-        documents: Sequence[Sequence[str]],
-        known: Known | None = None,
-        advance: Callable[[int], object] = lambda count: None,
-    ) -> list[Reading]:
-        """Windows that are `known` are not read again, and new ones are added to it.
+    @property
+    def longest_sentence(self) -> int:
+        """In tokens. Any two sentences fit in a window."""
+        return self._loaded[0].window // 2
 
-        `advance` is told how many passes over a sentence each window finished.
+    def __call__(
+        self, documents: Documents, known: Known | None = None
+    ) -> Iterator[tuple[int, Reading]]:
+        """Each window in turn, with its document's number. No document may be empty.
+
+        Windows that are `known` are not read again, and new ones are added. Without it, only a
+        block of passes is held at a time, however long the documents are.
         """
-        if not documents:
-            return []
-        network, truecase = self._loaded
         passes: Known = {} if known is None else known
-        room = network.window // 2
-        distinct = list(dict.fromkeys(s for sentences in documents for s in sentences))
-        plain = {s: caseless(s[: room * _TOKEN_CHARACTERS]) for s in distinct}
-        whole = dict(zip(distinct, network.tokenize([*map(truecase, plain.values())]), strict=True))
-        cut = {sentence: tuple(ids[:room]) or (network.tokenize.start,) for sentence, ids in whole.items()}
-        tokens = [[cut[sentence] for sentence in sentences] for sentences in documents]
-        windows = [
-            [tuple(ids[span.start : span.stop]) for span in spans([*map(len, ids)], network.window)]
-            for ids in tokens
-        ]
-        wanted = dict.fromkeys(window for document in windows for window in document)
-        # A window's first sentence is read alone. Which window that is depends on the batch, and
-        # its last digits on the window, so each document uses its own.
-        alone = []
-        for ids, document in zip(tokens, windows, strict=True):
-            opened = {window[0]: window for window in document}
-            alone.append([opened.get(sentence, (sentence,)) for sentence in ids])
-            wanted |= dict.fromkeys(alone[-1])
-        for window, read in network([window for window in wanted if window not in passes]):
-            passes[window] = read
-            advance(len(read))
-        return [
-            Reading(
-                [plain[sentence] for sentence in sentences],
-                ids,
-                [passes[document[0]][0], *(p for window in document for p in passes[window][1:])],
-                [passes[window][0] for window in single],
-                [len(whole[s]) > room or len(s) > room * _TOKEN_CHARACTERS for s in sentences],
-            )
-            for sentences, ids, document, single in zip(documents, tokens, windows, alone, strict=True)
-        ]
+        for block in _blocks(self._jobs(documents)):
+            wanted = dict.fromkeys(window for job in block for window in job.windows)
+            if known is None:
+                passes = {window: passes[window] for window in wanted if window in passes}
+            passes.update(self._loaded[0]([window for window in wanted if window not in passes]))
+            for job in block:
+                alone = [passes[window][0] for window in job.alone]
+                yield job.document, Reading(job.window, passes[job.window], alone, job.truncated)
+
+    def _jobs(self, documents: Documents) -> Iterator[_Job]:
+        tokenized = self._tokenized(list(dict.fromkeys(chain.from_iterable(documents))))
+        for number, sentences in enumerate(documents):
+            tokens, truncated = zip(*map(tokenized.__getitem__, sentences), strict=True)
+            ranges = list(spans([*map(len, tokens)], self._loaded[0].window))
+            windows = {span.start: tokens[span.start : span.stop] for span in ranges}
+            for span in ranges:
+                alone = [windows.get(index, (tokens[index],)) for index in span]
+                yield _Job(number, windows[span.start], alone, [truncated[i] for i in span])
+
+    def _tokenized(self, sentences: Sequence[str]) -> dict[str, tuple[tuple[int, ...], bool]]:
+        """Each one's tokens, and whether it was cut."""
+        result = {}
+        for start in range(0, len(sentences), _PIECE):
+            (network, truecase), room = self._loaded, self.longest_sentence
+            piece, characters = sentences[start : start + _PIECE], room * _TOKEN_CHARACTERS
+            spelled = [truecase(caseless(sentence[:characters])) for sentence in piece]
+            for sentence, ids in zip(piece, network.tokenize(spelled), strict=True):
+                cut = len(ids) > room or len(sentence) > characters
+                result[sentence] = tuple(ids[:room]) or (network.tokenize.start,), cut
+        return result
+
+
+def _blocks(jobs: Iterable[_Job]) -> Iterator[list[_Job]]:
+    block: list[_Job] = []
+    windows: set[Window] = set()
+    size = 0
+    for job in jobs:
+        new = set(job.windows) - windows
+        block.append(job)
+        windows |= new
+        size += sum(len(ids) for window in new for ids in window)
+        if size >= _BLOCK_TOKENS:
+            yield block
+            block, windows, size = [], set(), 0
+    if block:
+        yield block

@@ -14,23 +14,26 @@ Window = tuple[tuple[int, ...], ...]  # the token ids of sentences that are read
 class Pass(NamedTuple):
     """One reading of one sentence."""
 
-    log_probability: Floats  # these two for each token
-    entropy: Floats
-    states: Floats  # (poolings, width)
+    log_probability: Floats  # of each token
+    states: Floats  # (3, width): the mean at an earlier layer, and a later one's mean and last
 
 
 @dataclass(frozen=True)
 class Reading:
-    """Each field has an item for each sentence."""
+    """Of one window. Each field has an item for each sentence."""
 
-    sentences: Sequence[str]  # as `canonical.caseless` spells them
-    tokens: Sequence[tuple[int, ...]]
+    tokens: Window
     context: Sequence[Pass]  # after the sentences before it
     alone: Sequence[Pass]
     truncated: Sequence[bool]
 
     def __len__(self) -> int:
-        return len(self.sentences)
+        return len(self.tokens)
+
+    def first(self, count: int) -> "Reading":
+        """No token sees a later one, so this is also the reading of these sentences alone."""
+        parts = self.context[:count], self.alone[:count], self.truncated[:count]
+        return Reading(self.tokens[:count], *parts)
 
 
 def spans(lengths: Sequence[int], window: int) -> Iterator[range]:

@@ -1,0 +1,38 @@
+"""What every model of `coherence` offers: sentences in, a score and each transition's surprise out."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+import numpy as np
+
+from bridgescore.bridge.likelihood import Array
+
+PARTS = ("fluency", "connection", "order", "novelty")
+FALSE_ALARM_RATE = 0.01  # of a flagged transition
+FLAGGED = -float(np.log(FALSE_ALARM_RATE))  # the surprise at which it is
+
+Documents = Sequence[Sequence[str]]  # each as its sentences
+Advance = Callable[[int], object]  # is told how many more sentences are done
+
+
+@dataclass(frozen=True)
+class Assessment:
+    coherence: float
+    surprises: Callable[[], Array]  # of each transition; only an explanation asks for them
+    trajectory: Array | None = None  # a point for each sentence, if the model has one for `spm`
+    parts: dict[str, float] = field(default_factory=dict)  # any of `PARTS`, and `raw`
+    warnings: Sequence[str] = ()  # those that only this model can give
+    truncated: int = 0  # how many sentences were cut to fit the backbone
+
+
+class Assessor(Protocol):
+    @property
+    def fewest_sentences(self) -> int: ...
+
+    @property
+    def longest_sentence(self) -> int:
+        """In tokens."""
+
+    def __call__(self, documents: Documents, advance: Advance) -> Sequence[Assessment]:
+        """A result does not depend on the other documents, beyond rounding."""

@@ -1,0 +1,54 @@
+"""Save a dataclass of arrays, and of mappings and dataclasses of them, as one file of tensors."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import fields, is_dataclass
+from pathlib import Path
+from typing import Any, ClassVar, Self, get_args, get_origin
+
+import numpy as np
+
+from bridgescore import artifacts
+from bridgescore.bridge.likelihood import Array
+
+
+class Stored:
+    """A tensor's key is the path of its field, so renaming a field changes the format."""
+
+    KIND: ClassVar[str]
+
+    @property
+    def sha256(self) -> str:
+        digest = hashlib.sha256()
+        for _, values in sorted(_flat("", self).items()):
+            digest.update(values.tobytes())
+        return digest.hexdigest()
+
+    def save(self, path: Path, record: artifacts.Record) -> None:
+        artifacts.write_tensors(path, _flat("", self), record)
+
+    @classmethod
+    def load(cls, path: Path) -> tuple[Self, artifacts.Record]:
+        tensors, record = artifacts.read_tensors(path, cls.KIND)
+        try:
+            return _built("", cls, tensors), record
+        except KeyError as error:
+            raise artifacts.damaged(path, ValueError(f"it lacks {error}")) from error
+
+
+def _flat(path: str, value: Any) -> dict[str, Array]:
+    if is_dataclass(value):
+        value = {field.name: getattr(value, field.name) for field in fields(value)}
+    if not isinstance(value, Mapping):
+        return {path[:-1]: np.atleast_1d(value)}
+    parts = (_flat(f"{path}{name}/", own) for name, own in value.items())
+    return {key: array for part in parts for key, array in part.items()}
+
+
+def _built(path: str, kind: Any, tensors: Mapping[str, Array]) -> Any:
+    if get_origin(kind) is Mapping:
+        names = {key[len(path) :].partition("/")[0] for key in tensors if key.startswith(path)}
+        return {n: _built(f"{path}{n}/", get_args(kind)[1], tensors) for n in sorted(names)}
+    if kind is Array or kind is float:
+        return tensors[path[:-1]] if kind is Array else float(tensors[path[:-1]][0])
+    return kind(*(_built(f"{path}{field.name}/", field.type, tensors) for field in fields(kind)))
