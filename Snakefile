@@ -22,6 +22,7 @@ include: "workflow/rules/trust.smk"
 include: "workflow/rules/detection.smk"
 include: "workflow/rules/identification.smk"
 include: "workflow/rules/ood.smk"
+include: "workflow/rules/causal.smk"
 include: "workflow/rules/filter.smk"
 
 

@@ -1,6 +1,6 @@
-"""Shuffle accuracy away from the shipped model's sources, as CSV in the long form.
+"""Shuffle accuracy away from the sources of the model e5, as CSV in the long form.
 
-The shipped model scores learners' essays, and `fit` makes a model for German news.
+That model scores learners' essays, and `fit` makes a model for German news.
 docs/model-card.md says what DIR holds.
 """
 
@@ -11,21 +11,19 @@ from itertools import islice
 from pathlib import Path
 
 from bridgescore import Accuracy, InputError, Scorer, read
+from bridgescore.coherence.assessor import Embedding
 from bridgescore.corpus.source import Text
-from bridgescore.scoring import model
-from bridgescore.scoring.engine import Engine
-from bridgescore.scoring.fitting import shuffle_accuracy
+from bridgescore.scoring import embedding_fit, model
+from bridgescore.scoring.documents import processed
 from bridgescore.scoring.holdout import Held
+from bridgescore.shipped import SHIPPED
 
 
 def shipped(texts: Iterable[Text]) -> Iterator[Accuracy]:
-    general = model.load(model.SHIPPED)
-    documents = [
-        Held(own.embeddings, [sentence.text for sentence in own.sentences], None)
-        for own in Engine(general).documents(texts)
-        if not own.reason
-    ]
-    return shuffle_accuracy(documents, general.encoder, general.covariance, general.coherence)
+    e5 = model.load(SHIPPED["e5"])
+    found = processed(texts, "en", Embedding(e5.backbone, e5.pooling, "auto"), progress=False)
+    documents = [Held(embedded.vectors, own.texts, None) for own, embedded in found if embedded]
+    return embedding_fit.accuracy(documents, e5.encoder, e5.covariance, e5.coherence)
 
 
 def show(corpus: str, backbone: str, encoder: str, rows: Iterable[Accuracy]) -> None:

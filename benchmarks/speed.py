@@ -24,12 +24,14 @@ from bridgescore import artifacts
 from bridgescore.backbone import hub
 from bridgescore.backbone.model import Backbone
 from bridgescore.bridge.likelihood import spm
+from bridgescore.coherence.passage import Passage
 from bridgescore.config import Config
 from bridgescore.corpus.source import Text
 from bridgescore.evaluation.selection import HeldOut
 from bridgescore.files import write_text
 from bridgescore.scoring import model
 from bridgescore.scoring.engine import Engine
+from bridgescore.shipped import SHIPPED
 from bridgescore.stages import loading
 from peers import Peers
 from runs import HEADER, ROOT, row, timed
@@ -62,8 +64,8 @@ def tested_documents(folder: Path, config: Config, corpus: str) -> dict[str, lis
 
 
 def scoring(corpus: str, texts: list[Text], device: str, precision: str) -> Iterator[str]:
-    """The shipped model: its rate, the share that is not the backbone's, and its accuracy."""
-    engine = Engine(model.load(model.SHIPPED), device=device, precision=precision)
+    """The model e5: its rate, the share that is not the backbone's, and its accuracy."""
+    engine = Engine(model.load(SHIPPED["e5"]), device=device, precision=precision)
     list(map(engine.score, engine.documents(texts[:1])))  # start-up would flatter the share
     embed, within = Backbone.embed, []
 
@@ -81,9 +83,11 @@ def scoring(corpus: str, texts: list[Text], device: str, precision: str) -> Iter
     line = partial(row, corpus, "score", f"bridgescore/{precision}")
     yield line("sentences_per_second", value=count / whole, n=count)
     yield line("percent_outside_backbone", value=100 * (1 - sum(within) / whole), n=count)
-    fitted, passages = engine.model, [document.passage() for document in documents]
+    fitted = engine.model
+    embedded = engine.assessor.embed([own.texts for own in documents], lambda _: None)
+    passages = [Passage.of(e.vectors, d.texts) for e, d in zip(embedded, documents, strict=True)]
     held_out = HeldOut(passages, ["block_1"], "benchmark")
-    paths = [fitted.encoder(document.embeddings) for document in documents]
+    paths = [fitted.encoder(own.vectors) for own in embedded]
     for name, task in {
         "coherence": held_out.shuffle_tasks(passages, lambda p, o: -fitted.coherence(p, o)),
         "spm": held_out.shuffle_tasks(paths, lambda p, o: spm(p[o], fitted.covariance)),

@@ -10,9 +10,10 @@ from bridgescore.corpus import readers
 from bridgescore.corpus.source import ReadOptions, Text
 from bridgescore.errors import InputError
 from bridgescore.given import Device, Input, PathLike, Precision
-from bridgescore.scoring import comparison, fitting, model
+from bridgescore.scoring import comparison, fitting
 from bridgescore.scoring.documents import MAX_CHARACTERS
 from bridgescore.scoring.engine import Engine
+from bridgescore.scoring.model import chosen
 from bridgescore.scoring.results import Accuracy, Comparison, Explanation, Score
 
 
@@ -39,14 +40,14 @@ class Scorer:
         device: Device = "auto",
         precision: Precision | None = None,
     ) -> "Scorer":
-        """The shipped English model, or a folder from `save`, `bridgescore fit` or the pipeline.
+        """A shipped English model, "default" or "e5"; or a folder from `save`, `fit` or a run.
 
         The model's backbone is downloaded on first use. Where the hub is out of reach, give a
         folder with a copy of it as `backbone`. `precision` is by default the one that the model
         was fitted with; "int8" is faster on a CPU and "float16" on a GPU, and both move scores.
         """
-        loaded = model.load(model.SHIPPED if path is None else Path(path).expanduser())
         copy = None if backbone is None else Path(backbone).expanduser()
+        loaded = chosen(None if path is None else Path(path), copy)
         return cls(Engine(loaded, backbone=copy, device=given.device(device), precision=precision))
 
     @classmethod
@@ -63,12 +64,14 @@ class Scorer:
         device: Device = "auto",
         precision: Precision = "float32",
         progress: bool = False,
+        model: Literal["default", "e5"] | None = None,
     ) -> "Scorer":
         """A model for the domain of a few hundred well-written documents, read once.
 
         `groups` has a value for each document, such as its author or prompt; documents with
         equal values are fitted on or held out together. `backbone` is a Hugging Face name or a
         folder, and by default a small model for the `language`, which by default is detected.
+        `model` names the shipped model whose design to follow; by default the backbone decides.
         See `accuracy` before trusting the result.
         """
         fitted = fitting.fit(
@@ -80,6 +83,7 @@ class Scorer:
             device=given.device(device),
             precision=precision,
             progress=progress,
+            design=model,
         )
         return cls(Engine(fitted, device=device))
 
@@ -89,7 +93,7 @@ class Scorer:
 
     @property
     def signature(self) -> str:
-        """The version, model hash, backbone revision, pooling and segmenter, to cite."""
+        """The version, model hash, backbone revision and segmenter, to cite."""
         return self._engine.model.signature
 
     @property

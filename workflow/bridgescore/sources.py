@@ -23,13 +23,21 @@ class Sources:
         self._config = config
         self._parser: Config = config["baselines"]["entity_grid"]["parser"]
         self._sets: Config = config.get("ood", {}).get("sets", {})
+        # Every list of sources of texts, by its place in the configuration.
+        self._lists: dict[str, list[Config]] = {
+            f"corpora.{name}": own["sources"] for name, own in config["corpora"].items()
+        } | {
+            f"causal.{key}.{name}": own["sources"]
+            for key in ("domains", "rated", "shuffled")
+            for name, own in config.get("causal", {}).get(key, {}).items()
+        }
 
-    def of(self, corpus: str) -> list[Config]:
+    def of(self, corpus: str, key: str = "corpora") -> list[Config]:
         """Each source as its reader needs it, with the `path` at which it will lie."""
-        return list(map(self._located, self._config["corpora"][corpus]["sources"]))
+        return list(map(self._located, self._lists[f"{key}.{corpus}"]))
 
-    def files(self, corpus: str) -> list[Path]:
-        return self._files(self._config["corpora"][corpus]["sources"])
+    def files(self, corpus: str, key: str = "corpora") -> list[Path]:
+        return self._files(self._lists[f"{key}.{corpus}"])
 
     def questions(self) -> list[Config]:
         """The same for each set of the out-of-distribution experiment, with its `name`."""
@@ -43,7 +51,7 @@ class Sources:
 
     def downloads(self) -> dict[Path, Config]:
         """The sources that have no local copy, by the file that they are fetched to."""
-        sources = [source for own in self._config["corpora"].values() for source in own["sources"]]
+        sources = [source for own in self._lists.values() for source in own]
         sources += self._sets.values()
         return {self._path(source): source for source in sources if not self._local(source)}
 
@@ -56,9 +64,9 @@ class Sources:
         return visible_files(folder) if folder.is_dir() else []
 
     def problems(self) -> Iterator[str]:
-        for name, own in self._config["corpora"].items():
-            for number, source in enumerate(own["sources"]):
-                yield from self._problems(f"corpora.{name}.sources.{number}", source)
+        for place, sources in self._lists.items():
+            for number, source in enumerate(sources):
+                yield from self._problems(f"{place}.sources.{number}", source)
         yield from self._problems("baselines.entity_grid.parser", self._parser)
         for name, source in self._sets.items():
             yield from self._problems(f"ood.sets.{name}", source)

@@ -1,7 +1,9 @@
 rule fetch_filter_model:
     """Check the saved model, and fetch its backbone."""
     input:
-        plan.sources.model_files(FILTER) if "model" in FILTER else [],
+        plan.sources.model_files({"model": shipped.folder(FILTER["model"])})
+        if "model" in FILTER
+        else [],
     output:
         RUN / "filter/model.json",
     log:

@@ -12,7 +12,7 @@ from snakemake.settings.types import DeploymentMethod
 ROOT = Path(workflow.basedir)
 sys.path.insert(0, str(ROOT / "workflow"))
 
-from bridgescore import filtering, lineups, recovery
+from bridgescore import filtering, lineups, recovery, shipped
 from bridgescore.config import load
 from bridgescore.errors import InputError
 from bridgescore.installation import import_folder
@@ -43,6 +43,9 @@ BASELINES = config["baselines"]
 PERPLEXITY = f"Perplexity is {BASELINES['language_model']['model']}'s."
 OOD = config.get("ood", {})
 OOD_MODELS = list(OOD.get("models", []))
+CAUSAL = config.get("causal", {})
+# For each use of a set of passages, the key of `causal` that lists such sets.
+CAUSAL_KEYS = {"fitting": "domains", "test": "domains", "rated": "rated", "shuffled": "shuffled"}
 
 # Lists of (corpus, model or scorer).
 EVERY_MODEL = [(None, model) for model in plan.models]
@@ -179,6 +182,24 @@ def ood_report_settings(tables=()):
     settings = {"results": results, "tables": tables, "resamples": config["resamples"]}
     settings |= {key: OOD.get(key) for key in ("note", "false_alarm_rate")}
     return lambda wildcards: as_json(settings)
+
+
+def causal_sets(use):
+    sets = CAUSAL.get(CAUSAL_KEYS[use], {})
+    return [name for name, own in sets.items() if use != "fitting" or own["fitted"]]
+
+
+def each_causal(pattern, *uses):
+    """A rule's output for every set of passages of these uses."""
+    return [str(pattern).format(use=use, set=name) for use in uses for name in causal_sets(use)]
+
+
+def passage_settings(wildcards):
+    key = CAUSAL_KEYS[wildcards.use]
+    settings = CAUSAL[key][wildcards.set] | {"language": CAUSAL["language"]}
+    settings |= {"sources": plan.sources.of(wildcards.set, f"causal.{key}")}
+    settings |= {"passages": CAUSAL["passages"]} if key == "domains" else {}
+    return as_json(settings, ["sources", "language", "passages", "sample", "system_field"])
 
 
 def required(results, what, page="paper.md"):

@@ -158,6 +158,55 @@ properties:
       dropout_passes: {type: integer, minimum: 0, default: 5}
       shrinkage: {type: number, exclusiveMinimum: 0, maximum: 1}
       false_alarm_rate: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1, default: 0.05}
+  causal:
+    type: object
+    additionalProperties: false
+    required: [backbone, domains]
+    properties:
+      note: {type: string, default: ""}
+      backbone: {$ref: "#/$defs/pretrained"}
+      precision: {$ref: "#/$defs/precision", default: float32}
+      language: {$ref: "#/$defs/language", default: en}
+      passages:
+        type: object
+        additionalProperties: false
+        default: {}
+        properties:
+          fitting: {type: integer, minimum: 8, default: 44}
+          calibration: {type: integer, minimum: 0, default: 8}
+          test: {type: integer, minimum: 8, default: 32}
+          words: {type: integer, minimum: 20, default: 550}
+      domains:
+        $ref: "#/$defs/named"
+        additionalProperties:
+          type: object
+          additionalProperties: false
+          required: [sources]
+          properties:
+            sources: {$ref: "#/$defs/sources"}
+            fitted: {type: boolean, default: true}
+      rated:
+        $ref: "#/$defs/named"
+        additionalProperties:
+          type: object
+          additionalProperties: false
+          required: [sources]
+          properties:
+            sources: {$ref: "#/$defs/sources"}
+            sample: {$ref: "#/$defs/count"}
+            system_field: {type: string, minLength: 1}
+            compare_within_groups: {type: boolean, default: false}
+            mixed: {type: boolean, default: true}
+      shuffled:
+        $ref: "#/$defs/named"
+        additionalProperties:
+          type: object
+          additionalProperties: false
+          required: [sources]
+          properties:
+            sources: {$ref: "#/$defs/sources"}
+            sample: {$ref: "#/$defs/count"}
+      baseline: {type: string, minLength: 1, default: e5}
 
 $defs:
   name:
@@ -172,6 +221,8 @@ $defs:
   url: {type: string, pattern: "^https?://", description: "an http or https address"}
   sha256: {type: string, pattern: "^[0-9a-fA-F]{64}$", description: "64 hexadecimal digits"}
   precision: {enum: [float32, int8, float16, bfloat16]}
+  language: {type: string, pattern: "^[a-z]{2,3}$", description: "a language code such as en"}
+  sources: {type: array, minItems: 1, items: {$ref: "#/$defs/source"}}
   tasks:
     type: array
     minItems: 1
@@ -192,9 +243,9 @@ $defs:
     additionalProperties: false
     required: [sources]
     properties:
-      sources: {type: array, minItems: 1, items: {$ref: "#/$defs/source"}}
+      sources: {$ref: "#/$defs/sources"}
       domain: {$ref: "#/$defs/name"}
-      language: {type: string, pattern: "^[a-z]{2,3}$", description: "a language code such as en", default: en}
+      language: {$ref: "#/$defs/language", default: en}
       backbones: {$ref: "#/$defs/names", minItems: 1}
       min_sentences: {type: integer, minimum: 3}
       compare_within_groups: {type: boolean}

@@ -1,5 +1,6 @@
 """Find a model's files, by hub name or folder, and the revision that they hold."""
 
+import json
 import shlex
 from dataclasses import replace
 from pathlib import Path
@@ -42,6 +43,16 @@ def weights_sha256(folder: Path) -> str:
         if found := sorted(folder.glob(pattern)):
             return fingerprint([sha256(file) for file in found])
     raise InputError(f"{folder}: no PyTorch weights ({' or '.join(_WEIGHTS)})")
+
+
+def is_causal(spec: BackboneSpec) -> bool:
+    """Whether its configuration says that it was saved with a head that predicts the next token."""
+    try:
+        config = json.loads((locate(spec.model, spec.revision) / "config.json").read_bytes())
+    except (OSError, ValueError) as error:
+        raise InputError(f"model '{spec.model}' cannot be loaded: {first_line(error)}") from error
+    heads = config.get("architectures") or []
+    return any(head.endswith(("ForCausalLM", "GPT2LMHeadModel")) for head in heads)
 
 
 def pinned(model: str, revision: str | None) -> BackboneSpec:

@@ -7,6 +7,7 @@ from pathlib import Path
 from bridgescore import __version__
 from bridgescore.installation import presets
 from bridgescore.layers.methods import DEFAULT, FALSE_ALARM_RATE, METHODS
+from bridgescore.shipped import SHIPPED
 
 Parser = argparse.ArgumentParser
 
@@ -60,11 +61,16 @@ def _compare(parser: Parser) -> None:
 def _fit(parser: Parser) -> None:
     _fitting(parser, "CORPUS", "documents")
     parser.add_argument("--language", metavar="CODE", help="such as de (default: detected)")
+    parser.add_argument(
+        "--model",
+        choices=SHIPPED,
+        help="the shipped model whose design to follow (default: the backbone decides)",
+    )
     group = parser.add_argument_group("backbone")
     group.add_argument(
         "--backbone",
         metavar="NAME",
-        help="a Hugging Face name or a folder (default: e5-small-v2, or a multilingual MiniLM)",
+        help="a Hugging Face name or a folder (default: SmolLM2-135M, or a multilingual MiniLM)",
     )
     group.add_argument("--revision", help="of the backbone")
     group.add_argument("--pooling", choices=["mean", "eot"], default="mean", help="default: mean")
@@ -156,7 +162,7 @@ _OOD: Commands = {
     "score": (_ood_score, "Give each prompt a score, and flag it if it is out of distribution."),
 }
 _COMMANDS: Commands = {
-    "score": (_score, "Give each document a coherence from 0 to 1, and its SPM."),
+    "score": (_score, "Give each document a coherence from 0 to 1, its four parts, and its SPM."),
     "explain": (_explain, "Show the transitions at which a document breaks."),
     "compare": (_compare, "Compare two systems' texts, with a paired bootstrap test."),
     "fit": (_fit, "Fit a model for your own domain or language, from a few hundred documents."),
@@ -209,7 +215,7 @@ def _model(
     parser: Parser,
     *,
     required: bool = False,
-    help: str = "from fit or run (default: the shipped English one)",
+    help: str = "default or e5, which are shipped and English; or a folder from fit or run",
 ) -> Callable[..., object]:
     group = parser.add_argument_group("model")
     group.add_argument("--model", type=Path, required=required, metavar="DIR", help=help)

@@ -39,8 +39,9 @@ def _table(result: Comparison, names: list[str]) -> Iterator[str]:
         ("spm (lower is better)", result.spm, 3),
         ("sentences", result.sentences, 1),
     ):
-        cells = [_cell(e, digits) for e in (contrast.a, contrast.b, contrast.difference)]
-        rows.append([label, *cells, f"{contrast.p_value:.4f}"])
+        if contrast:
+            cells = [_cell(e, digits) for e in (contrast.a, contrast.b, contrast.difference)]
+            rows.append([label, *cells, f"{contrast.p_value:.4f}"])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         yield "  ".join(map(str.ljust, row, widths)).rstrip()

@@ -9,6 +9,7 @@ from dataclasses import asdict, replace
 from bridgescore.cli import inputs, rows
 from bridgescore.cli.console import printable, shows_progress, with_flags
 from bridgescore.cli.outputs import Output, json_line, rounded
+from bridgescore.coherence.interface import PARTS
 from bridgescore.report import page
 from bridgescore.scoring.results import Explanation
 
@@ -43,7 +44,7 @@ def _json(explanation: Explanation, top: int | None) -> str:
         asdict(step) | {n: rounded(getattr(step, n)) for n in ("surprise", "repeated", "share")}
         for step in explanation.transitions[:top]
     ]
-    return json_line(rows.row(explanation.score, {}, signature=True) | {"transitions": transitions})
+    return json_line(rows.row(explanation.score, {"transitions": transitions}, signature=True))
 
 
 def _text(explanations: Iterable[Explanation], top: int) -> Iterator[str]:
@@ -60,9 +61,10 @@ def _lines(explanation: Explanation, top: int) -> Iterator[str]:
     if score.reason:
         yield f"{name}: no score: {printable(score.reason)}"
         return
-    yield (
-        f"{name}: coherence {score.coherence:.3f}, spm {score.spm:.3f}, {score.sentences} sentences"
-    )
+    spm = "" if score.spm is None else f", spm {score.spm:.3f}"
+    yield f"{name}: coherence {score.coherence:.3f}{spm}, {score.sentences} sentences"
+    if score.raw is not None:
+        yield ", ".join(f"{part} {getattr(score, part):.2f}" for part in PARTS)
     yield from (f"warning: {warning}" for warning in score.warnings)
     if stale := sorted({s.line for s in explanation.transitions if s.repeated >= page.REPEATED}):
         more = f" and {len(stale) - _LINES} more" if len(stale) > _LINES else ""
@@ -70,7 +72,8 @@ def _lines(explanation: Explanation, top: int) -> Iterator[str]:
     for rank, step in enumerate(explanation.transitions[:top], 1):
         yield (
             f"\n{rank}. line {step.line}, characters {step.start}-{step.end}: "
-            f"surprise {step.surprise:.2f}{' (flagged)' * step.flagged}, {step.share:.1%} of spm"
+            f"surprise {step.surprise:.2f}{' (flagged)' * step.flagged}"
+            + f", {step.share:.1%} of spm" * bool(spm)
         )
         yield _quoted("   from: ", step.previous)
         yield _quoted("     to: ", step.sentence)

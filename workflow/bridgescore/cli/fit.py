@@ -23,6 +23,7 @@ def run(arguments: Namespace) -> int:
         device=arguments.device,
         precision=arguments.precision,
         progress=shows_progress(),
+        design=arguments.model,
     )
     model.save(arguments.output)
     print(*_report(model), sep="\n")

@@ -83,7 +83,7 @@ def _is_idle() -> bool:
 
 
 def engine(arguments: Namespace) -> Engine:
-    loaded = model.load(arguments.model or model.SHIPPED)
+    loaded = model.chosen(arguments.model, arguments.backbone)
     return Engine(
         loaded, backbone=arguments.backbone, device=arguments.device, precision=arguments.precision
     )

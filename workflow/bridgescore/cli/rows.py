@@ -9,12 +9,15 @@ from itertools import chain, islice
 
 from bridgescore.cli.console import log, printable, with_flags
 from bridgescore.cli.outputs import json_line, rounded
+from bridgescore.coherence.interface import DETAILS
 from bridgescore.corpus.source import Text
 from bridgescore.report.spreadsheet import inert
 from bridgescore.scoring.results import OODScore, Score
 
 Row = dict[str, object]
 Figures = Mapping[str, str]  # the columns that a table sets right, and the format of each
+
+YIELDED = "score_"
 
 _NOTES = ("reason", "warnings")
 _PATIENCE = 100  # broken rows that may come before the one that sets the columns
@@ -34,11 +37,17 @@ def row(score: Score | OODScore, kept: Mapping[str, object], *, signature: bool)
     result["reason"] = score.reason and with_flags(score.reason)
     if not signature:
         del result["signature"]
+    details = {name: result.pop(name) for name in DETAILS if name in result}
     for name, value in kept.items():
         if name == "id" and value == score.id:
             continue
         while name in result:
             name = f"input_{name}"
+        result[name] = value
+    # Programs read a kept `order` or `fluency` by that name, so here the score's column yields.
+    for name, value in details.items():
+        while name in result:
+            name = f"{YIELDED}{name}"
         result[name] = value
     return result
 
@@ -64,7 +73,7 @@ def _table(rows: Iterable[Row], figures: Figures) -> Iterator[str]:
 
 
 def _shown(value: object, figure: str | None) -> str:
-    if figure:
+    if figure and isinstance(value, float | None):
         return ("-" if value is None else format(value, figure)).rjust(len(format(0, figure)))
     return printable(_cell(value))
 

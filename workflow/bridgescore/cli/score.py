@@ -6,8 +6,11 @@ from collections.abc import Iterator
 from bridgescore.cli import inputs, rows
 from bridgescore.cli.console import log, shows_progress
 from bridgescore.cli.outputs import Output
+from bridgescore.coherence.interface import PARTS
 
 _FIGURES = {"sentences": "d", "spm": ".3f", "coherence": ".3f"}
+_DETAILS = dict.fromkeys(PARTS, ".2f") | {"raw": "+.2f"}
+_FIGURES |= _DETAILS | {rows.YIELDED + name: figure for name, figure in _DETAILS.items()}
 
 
 def run(arguments: Namespace) -> int:

@@ -1,11 +1,17 @@
 """How much of a text is new. A text that circles is smooth, and readers find it incoherent."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from bridgescore.bridge.likelihood import Array
 from bridgescore.coherence.passage import Integers, Passage
+from bridgescore.corpus.segmentation import letters
 
 _MEMORY = 32  # sentences; with no limit, any book would grow stale
+# The shares of repeated sentences, and of repeated wording, from which a warning is given.
+_SENTENCES, _WORDING = 0.1, 1 / 3
+_FLATTERS = "which flatters spm; coherence is lowered for it"
 
 
 def _counts(passage: Passage, orders: Integers) -> tuple[Array, Array]:
@@ -28,3 +34,13 @@ def repeated(passage: Passage) -> Array:
     runs, stale = _counts(passage, np.arange(len(passage))[None])
     result: Array = stale[0] / runs[0]
     return result
+
+
+def repetitive(sentences: Sequence[str], shares: Array) -> list[str]:
+    """A warning or none, from each sentence's `repeated` share."""
+    count = len(sentences)
+    if (repeats := count - len(set(map(letters, sentences)))) >= _SENTENCES * count:
+        return [f"repetitive: {repeats} of {count} sentences repeat an earlier one, {_FLATTERS}"]
+    if (share := shares.mean()) >= _WORDING:
+        return [f"repetitive: {share:.0%} of the wording repeats earlier sentences, {_FLATTERS}"]
+    return []

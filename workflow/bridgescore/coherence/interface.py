@@ -9,6 +9,7 @@ import numpy as np
 from bridgescore.bridge.likelihood import Array
 
 PARTS = ("fluency", "connection", "order", "novelty")
+DETAILS = (*PARTS, "raw")
 FALSE_ALARM_RATE = 0.01  # of a flagged transition
 FLAGGED = -float(np.log(FALSE_ALARM_RATE))  # the surprise at which it is
 
@@ -20,15 +21,20 @@ Advance = Callable[[int], object]  # is told how many more sentences are done
 class Assessment:
     coherence: float
     surprises: Callable[[], Array]  # of each transition; only an explanation asks for them
-    trajectory: Array | None = None  # a point for each sentence, if the model has one for `spm`
-    parts: dict[str, float] = field(default_factory=dict)  # any of `PARTS`, and `raw`
-    warnings: Sequence[str] = ()  # those that only this model can give
+    repeated: Array  # the share of each sentence's wording that is not new
+    trajectory: Array  # a point for each sentence, for `spm`
+    details: dict[str, float] = field(default_factory=dict)  # `DETAILS`, if the model has them
+    warnings: Sequence[str] = ()
     truncated: int = 0  # how many sentences were cut to fit the backbone
 
 
 class Assessor(Protocol):
     @property
     def fewest_sentences(self) -> int: ...
+
+    @property
+    def batch_sentences(self) -> int:
+        """How many it is best given at a time."""
 
     @property
     def longest_sentence(self) -> int:

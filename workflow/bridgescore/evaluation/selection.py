@@ -33,19 +33,23 @@ class HeldOut:
     """Documents with perturbations of their own, so that a test's can change with no retraining."""
 
     def __init__(
-        self, documents: Sequence[Any], wanted: Sequence[str], *purpose: str | int
+        self,
+        documents: Sequence[Any],
+        wanted: Sequence[str],
+        *purpose: str | int,
+        copies: int = COPIES,
     ) -> None:
         self.documents, self._wanted = documents, wanted
         shuffles = [s for s in PAPER_SHUFFLES if {s, s.replace("block", "mixed")} & set(wanted)]
         lengths = [len(document) for document in documents]
         names, self._orders = zip(
-            *(draw_all(n, shuffles, COPIES, *purpose, index) for index, n in enumerate(lengths)),
+            *(draw_all(n, shuffles, copies, *purpose, index) for index, n in enumerate(lengths)),
             strict=True,
         )
         self._names = np.concatenate(names)
         self._owner = np.repeat(np.arange(len(documents)), [len(own) for own in self._orders])
         inserting = insertion.INSERTION in wanted and len(documents) > 1
-        self._insertions = insertion.draw(lengths, COPIES, *purpose) if inserting else None
+        self._insertions = insertion.draw(lengths, copies, *purpose) if inserting else None
 
     def shuffle_tasks(
         self, vectors: Sequence[Any], score: Callable[[Any, Orders], Array]

@@ -8,7 +8,7 @@ import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from bridgescore.bridge.likelihood import Array
-from bridgescore.coherence.interface import FLAGGED
+from bridgescore.coherence.interface import FLAGGED, PARTS
 from bridgescore.corpus.segmentation import encodable
 from bridgescore.scoring.results import Explanation, Transition
 
@@ -38,7 +38,7 @@ def render(explanations: Iterable[Explanation], top: int) -> Iterator[str]:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals |= {"FLAGGED": FLAGGED, "REPEATED": REPEATED, "SIZE": SIZE}
+    environment.globals |= {"FLAGGED": FLAGGED, "PARTS": PARTS, "REPEATED": REPEATED, "SIZE": SIZE}
     parts = vars(environment.get_template("page.html").module)
     signature = None
     for number, explanation in enumerate(explanations):

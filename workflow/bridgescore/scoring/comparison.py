@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bridgescore.bridge.likelihood import Array
 from bridgescore.corpus.source import Text
 from bridgescore.errors import InputError
 from bridgescore.evaluation.bootstrap import interval, resample
@@ -14,7 +13,6 @@ from bridgescore.scoring.results import Comparison, Contrast, Estimate, Score
 
 RESAMPLES = 10_000
 
-_MEASURES = ("coherence", "spm", "sentences")
 _FEW = 30  # pairs, below which a bootstrap's intervals are too narrow
 
 
@@ -68,11 +66,7 @@ def compare(a: Sequence[Score], b: Sequence[Score], pairs: list[tuple[int, int]]
             f"{example}. For single documents, use `score`. A .txt file is one document, unless "
             "`format` is lines."
         )
-    values = np.array([[[getattr(s, m) for s in pair] for m in _MEASURES] for pair in scored])
-    flat = values.reshape(len(scored), -1)  # every measure of both sides under the same resamples
-    means = resample(lambda counts: counts @ flat / len(scored), len(scored), RESAMPLES)
-    means = means.reshape(RESAMPLES, len(_MEASURES), 2)
-    contrasts = {m: _contrast(values[:, k], means[:, k]) for k, m in enumerate(_MEASURES)}
+    with_spm = [pair for pair in scored if all(score.spm is not None for score in pair)]
     warnings = []
     if len(scored) < _FEW:
         warnings.append(f"few: with {len(scored)} pairs, intervals and p-values are too small")
@@ -82,16 +76,19 @@ def compare(a: Sequence[Score], b: Sequence[Score], pairs: list[tuple[int, int]]
             warnings.append(f"{kind}: {count} of the {len(scored)} in {name} have this warning")
     return Comparison(
         pairs=len(scored),
+        coherence=_contrast(scored, "coherence"),
+        spm=_contrast(with_spm, "spm") if len(with_spm) > 1 else None,
+        sentences=_contrast(scored, "sentences"),
         unscored=(sum(bool(s.reason) for s in a), sum(bool(s.reason) for s in b)),
         unpaired=(len(a) - len(pairs), len(b) - len(pairs)),
         warnings=warnings,
         signature=f"{a[0].signature}|resamples:{RESAMPLES}",
-        **contrasts,
     )
 
 
-def _contrast(values: Array, means: Array) -> Contrast:
-    """From each pair's two values (n, 2), and the two means of each resample (resamples, 2)."""
+def _contrast(pairs: Sequence[tuple[Score, Score]], measure: str) -> Contrast:
+    values = np.array([[getattr(score, measure) for score in pair] for pair in pairs], float)
+    means = resample(lambda counts: counts @ values / len(pairs), len(pairs), RESAMPLES)
     mean, gaps = values.mean(axis=0), means[:, 1] - means[:, 0]
     # The same text in another batch differs by rounding, which is no evidence.
     tie = 1e-6 * np.abs(values).mean()

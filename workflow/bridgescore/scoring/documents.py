@@ -1,42 +1,47 @@
-"""A stream of texts -> the same stream with sentences and embeddings, in bounded memory."""
+"""A stream of texts -> the same stream with sentences and a result, in bounded memory."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol, TypeVar
 
-import numpy as np
 from tqdm import tqdm
 
-from bridgescore.backbone.spec import BackboneSpec
-from bridgescore.bridge.likelihood import MIN_SENTENCES, Array
-from bridgescore.coherence.passage import Passage
+from bridgescore.coherence.interface import Advance, Assessment, Documents
 from bridgescore.corpus.sentences import Sentence, sentences
 from bridgescore.corpus.source import Text, too_long
-
-if TYPE_CHECKING:
-    from bridgescore.backbone.model import Backbone
 
 MAX_CHARACTERS = 5_000_000
 MAX_SENTENCES = 100_000
 
-# A batch closes at any of these. It is large enough to sort sentences by length.
-_BATCH_SENTENCES, _BATCH_DOCUMENTS, _BATCH_CHARACTERS = 1024, 256, 1_000_000
+_BATCH_DOCUMENTS, _BATCH_CHARACTERS = 256, 1_000_000  # a batch closes at either of these too
 
 # None in a stream says that the next text is not there yet, so the batch should not wait.
 Texts = Iterable[Text | None]
+Result = TypeVar("Result", covariant=True)  # noqa: PLC0105
+
+
+class Work(Protocol[Result]):
+    """What is done to each batch of documents, such as an `Assessor`."""
+
+    @property
+    def fewest_sentences(self) -> int: ...
+
+    @property
+    def batch_sentences(self) -> int: ...
+
+    def __call__(self, documents: Documents, advance: Advance) -> Sequence[Result]: ...
 
 
 @dataclass(frozen=True)
 class Document:
     source: Text
     sentences: list[Sentence]
-    reason: str | None = None  # why it has no embeddings
-    embeddings: Array = field(default_factory=lambda: np.empty((0, 0)))
-    truncated: int = 0  # how many of its sentences were cut to fit the backbone
+    reason: str | None = None  # why it has no assessment
+    assessment: Assessment | None = None
 
-    def passage(self) -> Passage:
-        return Passage.of(self.embeddings, [sentence.text for sentence in self.sentences])
+    @property
+    def texts(self) -> list[str]:
+        return [sentence.text for sentence in self.sentences]
 
 
 def placed(cause: str, source: Text) -> str:
@@ -56,7 +61,7 @@ def counter(unit: str, *, shown: bool) -> "tqdm[Any]":
     return tqdm(unit=f" {unit}", disable=not shown, leave=False, ncols=79, nrows=24)
 
 
-def segmented(source: Text, language: str) -> Document:
+def segmented(source: Text, language: str, fewest: int) -> Document:
     def refused(found: list[Sentence], cause: str) -> Document:
         return Document(source, found, placed(cause, source))
 
@@ -68,70 +73,35 @@ def segmented(source: Text, language: str) -> Document:
     if not found:
         prose = " but headings, code, tables or the like" if source.text.strip() else ""
         return refused(found, "empty: no text" + prose * (source.form == "markdown"))
-    if len(found) < MIN_SENTENCES:
-        return refused(found, f"too short: {len(found)} of the {MIN_SENTENCES} sentences needed")
+    if len(found) < fewest:
+        return refused(found, f"too short: {len(found)} of the {fewest} sentences needed")
     return Document(source, found)
 
 
-@dataclass
-class Embedding:
-    """Embeds documents with one backbone, which is loaded when a sentence first needs it."""
+def processed(
+    texts: Texts, language: str, work: Work[Result], *, progress: bool
+) -> Iterator[tuple[Document, Result | None]]:
+    """Each document with its result, which is None if it has a `reason`."""
+    with counter("sentences", shown=progress) as bar:
+        done = 0
+        for batch in _batches(texts, language, work):
+            results = iter(work([own.texts for own in batch if not own.reason], bar.update))
+            bar.clear()  # results may go to the same terminal
+            yield from ((own, None if own.reason else next(results)) for own in batch)
+            done += len(batch)
+            bar.set_description_str(f"{done:,} documents")
 
-    spec: BackboneSpec
-    pooling: str
-    language: str
-    device: str
 
-    @cached_property
-    def _backbone(self) -> "Backbone":
-        from bridgescore.backbone.model import Backbone
-
-        return Backbone(self.spec, device=self.device)
-
-    def __getstate__(self) -> dict[str, object]:
-        """A copy for another process loads its own backbone."""
-        return {key: value for key, value in vars(self).items() if key != "_backbone"}
-
-    def __call__(self, texts: Texts, *, progress: bool) -> Iterator[Document]:
-        with counter("sentences", shown=progress) as bar:
-            done = 0
-            for batch in self._batches(texts):
-                documents = self._embedded(batch, bar.update)
-                bar.clear()  # results may go to the same terminal
-                yield from documents
-                done += len(batch)
-                bar.set_description_str(f"{done:,} documents")
-
-    def _batches(self, texts: Texts) -> Iterator[list[Document]]:
-        batch: list[Document] = []
-        count = size = 0
-        for source in texts:
-            if source is not None:
-                batch.append(segmented(source, self.language))
-                count, size = count + len(batch[-1].sentences), size + len(source.text)
-            full = count >= _BATCH_SENTENCES or size >= _BATCH_CHARACTERS
-            if batch and (source is None or full or len(batch) == _BATCH_DOCUMENTS):
-                yield batch
-                batch, count, size = [], 0, 0
-        if batch:
+def _batches(texts: Texts, language: str, work: Work[Any]) -> Iterator[list[Document]]:
+    batch: list[Document] = []
+    count = size = 0
+    for source in texts:
+        if source is not None:
+            batch.append(segmented(source, language, work.fewest_sentences))
+            count, size = count + len(batch[-1].sentences), size + len(source.text)
+        full = count >= work.batch_sentences or size >= _BATCH_CHARACTERS
+        if batch and (source is None or full or len(batch) == _BATCH_DOCUMENTS):
             yield batch
-
-    def _embedded(self, batch: list[Document], advance: Callable[[int], object]) -> list[Document]:
-        wanted = [s.text for document in batch if not document.reason for s in document.sentences]
-        distinct = list(dict.fromkeys(wanted))
-        if not distinct:
-            return batch
-        vectors, cuts = [], []
-        for start in range(0, len(distinct), 2 * _BATCH_SENTENCES):
-            part = self._backbone.embed(distinct[start : start + 2 * _BATCH_SENTENCES], advance)
-            vectors.append(part.pooled[self.pooling])
-            cuts.append(part.truncated)
-        advance(len(wanted) - len(distinct))
-        matrix, cut = np.concatenate(vectors), np.concatenate(cuts)
-        row = {sentence: index for index, sentence in enumerate(distinct)}
-
-        def filled(document: Document) -> Document:
-            rows = [row[sentence.text] for sentence in document.sentences]
-            return replace(document, embeddings=matrix[rows], truncated=int(cut[rows].sum()))
-
-        return [document if document.reason else filled(document) for document in batch]
+            batch, count, size = [], 0, 0
+    if batch:
+        yield batch

@@ -43,7 +43,7 @@ class Holdout:
         self._offered = dict.fromkeys(self._held, 0)
         self._seen = np.zeros(_MARKS // 8, dtype=np.uint8)
         self._random = generator("holdout")
-        self.overlapping = 0
+        self.trained = self.overlapping = 0
 
     def add(self, embeddings: Array, sentences: Sequence[str], group: str | None) -> None:
         split = self._groups.get(group or "") or next(self._deal)
@@ -81,6 +81,7 @@ class Holdout:
 
     def _learn(self, document: Held) -> None:
         self._train(document)
+        self.trained += 1
         self._remember(document)
 
     def _remember(self, document: Held) -> None:

@@ -1,27 +1,40 @@
 """A model directory: the encoder for `spm`, the fitted `coherence`, and `model.json`."""
 
+import logging
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
-from bridgescore import __version__, artifacts
+from bridgescore import __version__, artifacts, shipped
+from bridgescore.backbone import hub
 from bridgescore.backbone.spec import POOLINGS, BackboneSpec
 from bridgescore.bridge.encoder import Encoder
 from bridgescore.bridge.likelihood import Array
+from bridgescore.coherence.assessor import Embedding, EmbeddingAssessor
+from bridgescore.coherence.causal.assessor import CausalAssessor
+from bridgescore.coherence.causal.model import CausalCoherence
+from bridgescore.coherence.causal.reader import Reader
+from bridgescore.coherence.interface import Assessor
 from bridgescore.coherence.model import Coherence
 from bridgescore.corpus.segmentation import SEGMENTER
 from bridgescore.errors import InputError
 from bridgescore.files import fingerprint
 from bridgescore.scoring.results import Accuracy
 
-SHIPPED = Path(__file__).parents[1] / "models/general"
 DESCRIPTION, ENCODER, COHERENCE = FILES = (
     "model.json",
     "encoder.safetensors",
     "coherence.safetensors",
 )
+# By the name in `model.json`. One that names none is of the first.
+_ARCHITECTURES: dict[str, type[Coherence | CausalCoherence]] = {
+    "embedding": Coherence,
+    "causal": CausalCoherence,
+}
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -32,9 +45,19 @@ class Model:
     language: str
     encoder: Encoder
     covariance: Array
-    coherence: Coherence
+    coherence: Coherence | CausalCoherence
     accuracy: list[Accuracy]
     record: artifacts.Record  # what produced it
+
+    @property
+    def architecture(self) -> str:
+        return next(name for name, kind in _ARCHITECTURES.items() if type(self.coherence) is kind)
+
+    def assessor(self, spec: BackboneSpec, device: str) -> Assessor:
+        """`spec` says where the backbone is loaded from."""
+        if isinstance(self.coherence, CausalCoherence):
+            return CausalAssessor(Reader(spec, self.language, device), self.encoder, self.coherence)
+        return EmbeddingAssessor(Embedding(spec, self.pooling, device), self.encoder, self.coherence)
 
     @cached_property
     def sha256(self) -> str:
@@ -46,12 +69,12 @@ class Model:
     @cached_property
     def signature(self) -> str:
         spec = self.backbone
+        pooled = {"pooling": self.pooling, "layer": spec.layer}
         parts = {
             "bridgescore": __version__,
             "model": self.sha256[:12],
             "backbone": spec.label,
-            "pooling": self.pooling,
-            "layer": spec.layer,
+            **(pooled if self.architecture == "embedding" else {"architecture": self.architecture}),
             "tokens": spec.max_tokens,
             "precision": spec.precision,
             "segmenter": SEGMENTER,
@@ -62,13 +85,14 @@ class Model:
     def save(self, folder: Path) -> None:
         embedding = {"backbone": self._embedding}
         self.encoder.save(folder / ENCODER, artifacts.provenance("encoder") | embedding)
-        self.coherence.save(folder / COHERENCE, artifacts.provenance("coherence"))
+        self.coherence.save(folder / COHERENCE, artifacts.provenance(self.coherence.KIND))
         self.describe(folder / DESCRIPTION)
 
     def describe(self, path: Path) -> None:
         """Write `model.json` alone, where the other files are saved already."""
         description = {
             "sha256": self.sha256,
+            "architecture": self.architecture,
             "backbone": self._embedding,
             "weights_sha256": self.weights_sha256,
             "language": self.language,
@@ -91,9 +115,19 @@ def embedding_of(record: artifacts.Record) -> tuple[BackboneSpec, str]:
     return BackboneSpec(**settings), pooling
 
 
+def chosen(name: str | Path | None, backbone: Path | None) -> Model:
+    """A shipped model, or one from a folder. With no name, the one that `backbone` is a copy for."""
+    if name is None and backbone is not None and backbone.is_dir():
+        older = load(shipped.SHIPPED["e5"])
+        if hub.weights_sha256(backbone) == older.weights_sha256:
+            log.warning("%s is the backbone of the model e5, which is used in place of the default", backbone)
+            return older
+    return load(shipped.SHIPPED["default"] if name is None else shipped.folder(name))
+
+
 def load(folder: Path) -> Model:
     if not folder.is_dir():
-        raise InputError(f"{folder}: no such folder. A model is a folder that `fit` wrote.")
+        raise InputError(f"{folder}: no such folder. A model is default, e5, or a folder that `fit` wrote.")
     for name in FILES:
         if not (folder / name).is_file():
             raise InputError(
@@ -104,13 +138,19 @@ def load(folder: Path) -> Model:
     try:
         record = artifacts.read_json(folder / DESCRIPTION, "model")
         _require_same_embedding(folder, record["backbone"], fitted["backbone"])
+        architecture = record.get("architecture", "embedding")
+        if architecture not in _ARCHITECTURES:
+            raise InputError(
+                f"{folder / DESCRIPTION}: this bridgescore has no architecture {architecture!r}; "
+                "upgrade bridgescore"
+            )
         model = Model(
             *embedding_of(record),
             record["weights_sha256"],
             record["language"],
             encoder,
             np.array(record["covariance"], dtype=np.float64),
-            Coherence.load(folder / COHERENCE)[0],
+            _ARCHITECTURES[architecture].load(folder / COHERENCE)[0],
             [Accuracy(**row) for row in record["accuracy"]],
             record,
         )

@@ -9,21 +9,31 @@ from numpy.typing import NDArray
 
 @dataclass(frozen=True)
 class Score:
-    """One document's result. Either `reason` is None, or `spm` and `coherence` are."""
+    """One document's result. If it has a `reason`, then `spm`, `coherence` and the rest are None."""
 
     id: Any
     """The document's own id, or else its position."""
     sentences: int
     spm: float | None
-    """The mean squared step of the trajectory: near 1 for the model's own text; lower is better."""
+    """The mean squared step of the trajectory; lower is better. None for two sentences."""
     coherence: float | None
-    """The share of sound documents of like kind and length that score worse; higher is better."""
+    """The share of sound documents of like length that read worse; higher is better."""
     reason: str | None
     """Why there is no score."""
     warnings: list[str]
     """Why a score may mislead. Each begins with a fixed word and a colon."""
     signature: str
     """What produced the score. Scores are comparable if their signatures are equal."""
+    fluency: float | None = None
+    """How well each sentence is put together. The parts run from 0 to 1; `e5` has none."""
+    connection: float | None = None
+    """How much each sentence is helped by those before it."""
+    order: float | None = None
+    """How much the sentences belong in this order."""
+    novelty: float | None = None
+    """The share of the wording that is no repeat."""
+    raw: float | None = None
+    """`coherence` as an unbounded standard score, which still ranks texts near 0 or 1."""
 
 
 @dataclass(frozen=True)
@@ -94,7 +104,8 @@ class Comparison:
 
     pairs: int
     coherence: Contrast
-    spm: Contrast
+    spm: Contrast | None
+    """On the pairs of three sentences or more. None if there are not two such pairs."""
     sentences: Contrast
     unscored: tuple[int, int]
     """How many documents of A and of B have no score."""

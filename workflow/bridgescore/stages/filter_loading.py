@@ -18,10 +18,9 @@ UNREADABLE = "unreadable"
 
 
 def engine(settings: dict[str, Any], device: str) -> Engine:
-    folder = Path(settings.get("model", model.SHIPPED)).expanduser()
     copy = Path(settings["backbone"]).expanduser() if "backbone" in settings else None
-    precision = settings.get("precision")
-    return Engine(model.load(folder), backbone=copy, device=device, precision=precision)
+    loaded = model.chosen(settings.get("model"), copy)
+    return Engine(loaded, backbone=copy, device=device, precision=settings.get("precision"))
 
 
 def texts(shard: Path, settings: dict[str, Any]) -> Iterator[Text]:

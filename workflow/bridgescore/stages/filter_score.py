@@ -9,6 +9,7 @@ from typing import Any
 import pyarrow as pa
 
 from bridgescore import artifacts
+from bridgescore.coherence.interface import DETAILS
 from bridgescore.corpus.segmentation import encodable
 from bridgescore.errors import InputError
 from bridgescore.stages import filter_loading
@@ -17,6 +18,7 @@ SCHEMA = pa.schema(
     {"id": pa.string(), "place": pa.string(), "sentences": pa.int64()}
     | {"spm": pa.float64(), "coherence": pa.float64()}
     | {"reason": pa.string(), "warnings": pa.list_(pa.string())}
+    | dict.fromkeys(DETAILS, pa.float64())
 )
 
 log = logging.getLogger(__name__)

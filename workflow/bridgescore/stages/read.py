@@ -56,7 +56,7 @@ def _rows(sources: list[dict[str, Any]]) -> Iterator[dict[str, object]]:
                     "flaw": text.flaw,
                     "text": encodable(text.text),
                     "form": text.form,
-                    "rating": _rating(text, source.get("rating_field")),
+                    "rating": rating(text, source.get("rating_field")),
                 }
             )
     log.info("%d texts", len(uses))
@@ -88,12 +88,12 @@ def texts(source: dict[str, Any]) -> Iterator[Text]:
         yield replace(text, group=str(number % cycle)) if cycle else text
 
 
-def _rating(text: Text, field: str | None) -> float | None:
+def rating(text: Text, field: str | None) -> float | None:
     if field is None:
         return None
     value = text.kept.get(field)
     with suppress(ValueError):
-        if math.isfinite(rating := float(str(value))):
-            return rating
+        if math.isfinite(number := float(str(value))):
+            return number
     found = "nothing" if value in (None, "") else repr(str(value)[:40])
     raise InputError(f"{text.place}: the rating '{field}' must be a number, and is {found}")

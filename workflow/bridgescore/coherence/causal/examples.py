@@ -29,6 +29,9 @@ FITTING: Schedule = {
     "spam": range(2, 3),
     "loop": range(4, 5),
 }
+ANY_LANGUAGE: Schedule = {
+    name: turns for name, turns in FITTING.items() if name not in ("padding", "synonyms", "spam", "loop")
+}
 TESTING: Schedule = {
     "shuffle": range(8),
     "stitched": range(0, 8, 4),

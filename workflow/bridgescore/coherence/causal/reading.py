@@ -7,6 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+FEWEST_SENTENCES = 2
+
 Floats = NDArray[np.floating]
 Window = tuple[tuple[int, ...], ...]  # the token ids of sentences that are read in one go
 

@@ -1,0 +1,59 @@
+"""Assess documents with a causal model. Of a window, only a few numbers a sentence are kept."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import groupby
+from operator import itemgetter
+from typing import ClassVar
+
+from bridgescore.bridge.encoder import Encoder
+from bridgescore.coherence.causal.features import joined, window_features, wording
+from bridgescore.coherence.causal.model import CausalCoherence, summary
+from bridgescore.coherence.causal.reader import Reader
+from bridgescore.coherence.causal.reading import FEWEST_SENTENCES, Reading
+from bridgescore.coherence.freshness import repetitive
+from bridgescore.coherence.interface import Advance, Assessment, Documents
+from bridgescore.threads import one_blas_thread
+
+
+@dataclass(frozen=True)
+class CausalAssessor:
+    reader: Reader
+    encoder: Encoder
+    coherence: CausalCoherence
+
+    fewest_sentences: ClassVar[int] = FEWEST_SENTENCES
+    batch_sentences: ClassVar[int] = 128  # more would only delay the first result
+
+    @property
+    def longest_sentence(self) -> int:
+        return self.reader.longest_sentence
+
+    def __call__(self, documents: Documents, advance: Advance) -> list[Assessment]:
+        return [
+            self._assessment(documents[number], map(itemgetter(1), windows), advance)
+            for number, windows in groupby(self.reader(documents), itemgetter(0))
+        ]
+
+    def _assessment(
+        self, sentences: Sequence[str], readings: Iterable[Reading], advance: Advance
+    ) -> Assessment:
+        windows = []
+        for reading in readings:
+            with one_blas_thread():
+                features = window_features(reading)
+                points = self.encoder(features["embedding"])
+                windows.append(self.coherence.probes(features) | {"trajectory": points})
+            advance(len(reading) - (len(windows) > 1))
+        values = joined(windows) | wording(sentences)
+        details = {name: float(own) for name, own in self.coherence(summary(values)).items()}
+        return Assessment(
+            coherence=details.pop("coherence"),
+            surprises=partial(self.coherence.surprises, values),
+            repeated=values["repeated"],
+            trajectory=values["trajectory"],
+            details=details,
+            warnings=repetitive(sentences, values["repeated"]),
+            truncated=int(values["truncated"].sum()),
+        )

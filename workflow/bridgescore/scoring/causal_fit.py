@@ -1,0 +1,135 @@
+"""Fit a model like the default one to a bounded sample of a stream of texts.
+
+With the default's backbone and language, its probes are kept and only calibrated. With any other,
+probes are trained on perturbed copies. The mixing weights are the default's in either case.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import cast
+
+import numpy as np
+
+from bridgescore import artifacts
+from bridgescore.backbone import hub
+from bridgescore.backbone.spec import BackboneSpec
+from bridgescore.bridge.likelihood import MIN_SENTENCES, Array
+from bridgescore.bridge.linear import Moments
+from bridgescore.coherence.causal import examples, probing
+from bridgescore.coherence.causal.calibrating import Probed, calibration, summaries
+from bridgescore.coherence.causal.model import CausalCoherence, Probes
+from bridgescore.coherence.causal.reader import Known, Reader
+from bridgescore.coherence.causal.reading import Reading
+from bridgescore.coherence.interface import Advance, Documents
+from bridgescore.corpus.segmentation import SEGMENTER
+from bridgescore.corpus.source import Text
+from bridgescore.evaluation.selection import HeldOut
+from bridgescore.evaluation.shuffles import ORIGINAL, PAPER_SHUFFLES, Orders
+from bridgescore.files import fingerprint
+from bridgescore.scoring import validation
+from bridgescore.scoring.documents import counter, segmented
+from bridgescore.scoring.holdout import Held, Holdout
+from bridgescore.scoring.model import Model
+
+# Reading is costly, so these bound the documents that are read, and the part of each.
+_TRAIN, _PERTURBED, _VALIDATION, _TEST = 200, 120, 50, 30
+_WORDS, _SENTENCES = 1000, 64
+
+
+@dataclass
+class _Reader:
+    """Reads no window twice."""
+
+    reader: Reader
+    advance: Advance
+    known: Known = field(default_factory=dict)
+
+    def __call__(
+        self, documents: Documents, schedule: examples.Schedule | None = None
+    ) -> list[examples.Example]:
+        listed = list(examples.scheduled(documents, schedule or {}, testing=False))
+        return list(examples.read("", listed, self._windows([c.sentences for _, c in listed])))
+
+    def _windows(self, documents: Documents) -> Iterator[tuple[int, Reading]]:
+        for number, reading in self.reader(documents, self.known):
+            self.advance(len(reading))
+            yield number, reading
+
+
+def fit(
+    texts: Iterable[Text],
+    spec: BackboneSpec,
+    language: str,
+    device: str,
+    default: Model,
+    *,
+    progress: bool,
+) -> Model:
+    train, split = _sample(texts, language)
+    weights = hub.weights_sha256(hub.locate(spec.model, spec.revision))
+    shipped = cast(CausalCoherence, default.coherence)
+    documents = [*train, *split.validation]
+    folds = _folds(documents)
+    with counter("sentences", shown=progress) as bar:
+        read = _Reader(Reader(spec, language, device), bar.update)
+        probes, held_out = shipped.probes, [shipped.probes] * probing.FOLDS
+        if (weights, language) != (default.weights_sha256, default.language):
+            probes, held_out = _probes(read, documents[:_PERTURBED], folds)
+        sound = read(list(map(_start, documents)))
+        probed = [Probed("", own.perturbation, held_out[folds[own.passage]](own.features)) for own in sound]
+        coherence = CausalCoherence(probes, shipped.mixing, calibration(probed, shipped.mixing))
+        moments, embeddings = Moments(unit_length=True), _embeddings(sound)
+        for own in embeddings[: len(train)]:
+            moments.add(own)
+        encoder, covariance, settings = validation.bridge(moments, embeddings[len(train) :])
+
+        def badness(sentences: Sequence[str], orders: Orders) -> Array:
+            found = read([[sentences[index] for index in order] for order in orders])
+            values = [probes(own.features) for own in found if own.perturbation == ORIGINAL]
+            return -coherence(summaries(values))["raw"]
+
+        test = list(map(_start, split.test))
+        tasks = HeldOut(test, PAPER_SHUFFLES, "test", copies=1).shuffle_tasks(test, badness)
+        accuracy = list(validation.accuracy(tasks, _embeddings(read(test)), encoder, covariance))
+    counts = split.counts(len(train))
+    record = artifacts.provenance("model", documents=counts, segmenter=SEGMENTER, **settings)
+    return Model(spec, "mean", weights, language, encoder, covariance, coherence, accuracy, record)
+
+
+def _sample(texts: Iterable[Text], language: str) -> tuple[list[Held], validation.Split]:
+    """The training documents, and the rest. A hash draws them from all over the corpus."""
+    train: list[Held] = []
+
+    def drawn(documents: list[Held], count: int) -> list[Held]:
+        return sorted(documents, key=lambda own: fingerprint(own.sentences))[:count]
+
+    def keep(document: Held) -> None:
+        train.append(Held(document.embeddings, _start(document), document.group))
+        if len(train) == 2 * _TRAIN:
+            train[:] = drawn(train, _TRAIN)
+
+    documents = ((segmented(text, language, MIN_SENTENCES), np.empty(0)) for text in texts)
+    split = validation.split(documents, Holdout(keep))
+    held = {"validation": drawn(split.validation, _VALIDATION), "test": drawn(split.test, _TEST)}
+    return drawn(train, _TRAIN), split._replace(**held)
+
+
+def _start(document: Held) -> Sequence[str]:
+    count = len(examples.within(document.sentences[:_SENTENCES], _WORDS))
+    return document.sentences[: max(count, MIN_SENTENCES)]
+
+
+def _folds(documents: Sequence[Held]) -> list[int]:
+    """A group's documents share one."""
+    groups = [own.group or number for number, own in enumerate(documents)]
+    places = {group: place for place, group in enumerate(dict.fromkeys(groups))}
+    return [places[group] % probing.FOLDS for group in groups]
+
+
+def _probes(read: _Reader, documents: Sequence[Held], folds: Sequence[int]) -> tuple[Probes, list[Probes]]:
+    found = read([examples.opening(_start(own)) for own in documents], examples.ANY_LANGUAGE)
+    return probing.fit(found, [folds[own.passage] for own in found])
+
+
+def _embeddings(found: Iterable[examples.Example]) -> list[Array]:
+    return [own.features["embedding"] for own in found if own.perturbation == ORIGINAL]
