@@ -51,6 +51,13 @@ rule coherence:
         rules.ablation.output,
 
 
+rule causal:
+    """A model like the default one, and its tables."""
+    input:
+        rules.causal_model.output,
+        rules.causal_tables.output,
+
+
 rule ood:
     """TV Score and its baselines: tables, figures and summary."""
     input:
@@ -85,6 +92,7 @@ rule fetch:
         list(plan.sources.downloads()),
         expand(rules.fetch_backbone.output, backbone=config["backbones"]),
         expand(rules.fetch_ood_model.output, model=OOD_MODELS),
+        rules.fetch_causal_backbone.output if CAUSAL else [],
         rules.fetch_filter_model.output if FILTER else [],
 
 

@@ -107,13 +107,13 @@ shuffles:
   block: [1, 2, 5, 10] # sentences in a block; each gives a block task and a mixed task
   local: [1, 2, 3] # windows of three sentences
 
-perturbations: # reversal, splicing, repetition and the other damage of docs/coherence.md
+perturbations: # reversal, splicing, repetition and the other damage of docs/e5-tests.md
   seed: 0
   copies: 5 # drawn for each document and kind of damage
 
 resamples: 1000 # of the test documents, for the 95% intervals
 
-# The rest is for the opt-in targets of docs/paper.md and docs/coherence.md. The values shown are the defaults.
+# The rest is for the opt-in targets of docs/paper.md and docs/e5-tests.md. The values shown are the defaults.
 
 # classifier:                    SPM+CLS and BBScore+CLS
 #   models: [minilm/linear]      default: all
@@ -152,11 +152,36 @@ resamples: 1000 # of the test documents, for the 95% intervals
 #   member: "*.jsonl.gz"         which of its files (default: all of a known format)
 #   format: auto                 with `encoding`, `text_field` and `id_field`, as for a source
 #   markdown: false              true: headings, code and tables in a text are not sentences
-#   model: my-model              a folder from `fit` or the pipeline (default: the shipped model)
+#   model: default               or e5, or a folder from `fit` or the pipeline
 #   backbone: FOLDER             a copy of its backbone, where the hub is out of reach
 #   precision: int8              default: the one that the model was fitted with
 #   min_coherence: 0.05          a text below it is dropped; changing it scores nothing again
 #   keep_unscored: false         true keeps the texts that are too short or too long for a score
+
+# The target `causal` of docs/coherence.md. It also takes `resamples` and `embedding.device`.
+# causal:
+#   note: Our domains.           printed with its tables
+#   backbone: {model: HuggingFaceTB/SmolLM2-135M}   a causal language model, by name or folder
+#   precision: float32           in which the passages are read; the saved model's is float32
+#   language: en
+#   passages:                    of each domain; half of its sources give the test passages
+#     fitting: 44                of about 200 words, each with perturbed copies
+#     calibration: 8             longer ones, without copies
+#     test: 32
+#     words: 550                 at most, of a longer one or a test passage
+#   domains:                     two or more, each with `sources` as a corpus has
+#     essays: {sources: [{path: essays.jsonl, group_field: author}]}
+#     letters: {sources: [{path: letters}], fitted: false}   is only tested on
+#   rated:                       without any, the mixing weights go by perturbations alone
+#     graded:
+#       sources: [{path: graded.csv, rating_field: grade, group_field: prompt}]
+#       system_field: model      for the correlation within each system
+#       compare_within_groups: false
+#       mixed: true              false: it has no say in the mixing weights
+#       sample: 300              texts, in whole groups (default: all)
+#   shuffled:                    whole documents, each tested against a shuffle and its reverse
+#     cities: {sources: [{path: cities.jsonl}], sample: 100}
+#   baseline: e5                 the saved model that the tables compare it with
 
 # The target `ood` of docs/tv-score.md. It also takes `seeds`, `resamples` and `embedding`.
 # ood:

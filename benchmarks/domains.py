@@ -1,7 +1,7 @@
 """Shuffle accuracy away from the sources of the model e5, as CSV in the long form.
 
 That model scores learners' essays, and `fit` makes a model for German news.
-docs/model-card.md says what DIR holds.
+docs/e5.md says what DIR holds.
 """
 
 import argparse
@@ -9,9 +9,11 @@ import sys
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
+from typing import cast
 
 from bridgescore import Accuracy, InputError, Scorer, read
 from bridgescore.coherence.assessor import Embedding
+from bridgescore.coherence.model import Coherence
 from bridgescore.corpus.source import Text
 from bridgescore.scoring import embedding_fit, model
 from bridgescore.scoring.documents import processed
@@ -23,7 +25,7 @@ def shipped(texts: Iterable[Text]) -> Iterator[Accuracy]:
     e5 = model.load(SHIPPED["e5"])
     found = processed(texts, "en", Embedding(e5.backbone, e5.pooling, "auto"), progress=False)
     documents = [Held(embedded.vectors, own.texts, None) for own, embedded in found if embedded]
-    return embedding_fit.accuracy(documents, e5.encoder, e5.covariance, e5.coherence)
+    return embedding_fit.accuracy(documents, e5.encoder, e5.covariance, cast(Coherence, e5.coherence))
 
 
 def show(corpus: str, backbone: str, encoder: str, rows: Iterable[Accuracy]) -> None:

@@ -19,15 +19,16 @@ from itertools import islice
 from bridgescore.corpus.readers import package_folder
 from bridgescore.corpus.sentences import sentences
 
-SENTENCES = 2000  # at the smaller size
+SENTENCES = {"default": 200, "e5": 2000}  # at the smaller size
 
 
-def measured(texts: list[str]) -> tuple[float, float, float]:
+def measured(model: str, texts: list[str]) -> tuple[float, float, float]:
     """Seconds in all, seconds of work, and peak megabytes, with JSON lines on standard input.
 
     The work starts once a first, tiny document has been answered.
     """
     command = [sys.executable, "-m", "bridgescore", "score", "-", "--format", "jsonl"]
+    command += ["--model", model]
     start = time.perf_counter()
     child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
     source, results = child.stdin, child.stdout
@@ -60,22 +61,27 @@ def distinct_sentences() -> list[str]:
 
 
 def main() -> None:
-    argparse.ArgumentParser(description=__doc__).parse_args()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--model", choices=SENTENCES, default="default")
+    model = parser.parse_args().model
     pool, draw = distinct_sentences(), random.Random(1)
     few = [sentence for sentence in pool if len(sentence) < 50][:16]
     cases: dict[str, tuple[int, Callable[[int], Iterable[str]]]] = {
         "documents": (
-            SENTENCES // 20,
+            SENTENCES[model] // 20,
             lambda n: (" ".join(pool[20 * i : 20 * i + 20]) for i in range(n)),
         ),
-        "document_length": (SENTENCES, lambda n: [" ".join(pool[:n])]),
-        # With so few sentences to embed, this shows the cost of everything else.
-        "short_documents": (10_000, lambda n: ("\n\n".join(draw.sample(few, 4)) for _ in range(n))),
+        "document_length": (SENTENCES[model], lambda n: [" ".join(pool[:n])]),
     }
+    if model == "e5":  # with so few sentences to embed, this shows the cost of everything else
+        cases["short_documents"] = (
+            10_000,
+            lambda n: ("\n\n".join(draw.sample(few, 4)) for _ in range(n)),
+        )
     print("corpus,task,method,metric,value,low,high,n,paper")
     for name, (size, texts) in cases.items():
         # The short runs lie on both sides of the long one, in case the machine's speed drifts.
-        before, large, after = (measured(list(texts(n))) for n in (size, 10 * size, size))
+        before, large, after = (measured(model, list(texts(n))) for n in (size, 10 * size, size))
         small = map(statistics.mean, zip(before, after, strict=True))
         units = {"time": "s", "work": "s", "memory": "mb"}
         for (metric, unit), one, ten in zip(units.items(), small, large, strict=True):

@@ -11,7 +11,7 @@ import time
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 from unittest.mock import patch
 
 import numpy as np
@@ -24,6 +24,7 @@ from bridgescore import artifacts
 from bridgescore.backbone import hub
 from bridgescore.backbone.model import Backbone
 from bridgescore.bridge.likelihood import spm
+from bridgescore.coherence.assessor import EmbeddingAssessor
 from bridgescore.coherence.passage import Passage
 from bridgescore.config import Config
 from bridgescore.corpus.source import Text
@@ -83,13 +84,13 @@ def scoring(corpus: str, texts: list[Text], device: str, precision: str) -> Iter
     line = partial(row, corpus, "score", f"bridgescore/{precision}")
     yield line("sentences_per_second", value=count / whole, n=count)
     yield line("percent_outside_backbone", value=100 * (1 - sum(within) / whole), n=count)
-    fitted = engine.model
-    embedded = engine.assessor.embed([own.texts for own in documents], lambda _: None)
+    fitted, e5 = engine.model, cast(EmbeddingAssessor, engine.assessor)
+    embedded = e5.embed([own.texts for own in documents], lambda _: None)
     passages = [Passage.of(e.vectors, d.texts) for e, d in zip(embedded, documents, strict=True)]
     held_out = HeldOut(passages, ["block_1"], "benchmark")
     paths = [fitted.encoder(own.vectors) for own in embedded]
     for name, task in {
-        "coherence": held_out.shuffle_tasks(passages, lambda p, o: -fitted.coherence(p, o)),
+        "coherence": held_out.shuffle_tasks(passages, lambda p, o: -e5.coherence(p, o)),
         "spm": held_out.shuffle_tasks(paths, lambda p, o: spm(p[o], fitted.covariance)),
     }.items():
         accuracy = float(task["block_1"].accuracy(np.ones(len(paths))))

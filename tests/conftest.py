@@ -69,6 +69,11 @@ def scorer():
     return Scorer.load(device="cpu")
 
 
+@pytest.fixture(scope="session")
+def e5():
+    return Scorer.load("e5", device="cpu")
+
+
 @pytest.fixture
 def command(tmp_path, monkeypatch, capsys):
     """Runs a subcommand within this process, in an empty folder."""

@@ -17,6 +17,7 @@ EXAMPLES = ROOT / "workflow/bridgescore/examples"
 DOC = "The mill opened in May. It hired ten men. Trade grew. It shut in June."
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 E5 = "intfloat/e5-small-v2"
+SMOL = "HuggingFaceTB/SmolLM2-135M"
 GPT2 = "distilbert/distilgpt2"
 T5 = "google-t5/t5-small"
 STORY = [

@@ -13,6 +13,7 @@ import pytest
 from bridgescore.cli.run import snakemake_arguments
 from samples import DOC, FOREIGN, ROOT, STORY, speeches
 
+DETAILS = ["fluency", "connection", "order", "novelty", "raw"]
 TEXT = " ".join(STORY).replace("Mara", "Zoë – “Zo” –")
 
 
@@ -52,12 +53,12 @@ def test_files_as_people_save_them_give_one_score(command):
 
 
 def test_rows_keep_their_order_and_ids_and_the_unscored_are_counted(command):
-    texts = ["", " ", None, "Hi. Bye.", DOC]
+    texts = ["", " ", None, "Hi.", DOC]
     write("a.jsonl", [{"id": 9 - n, "text": text} for n, text in enumerate(texts)])
     Path("a.jsonl").write_text('{"id": "cut\n' + Path("a.jsonl").read_text())
     output = command("score a.jsonl --format jsonl")
     found = rows(output)
-    assert list(found[0]) == ["id", "sentences", "spm", "coherence", "reason", "warnings"]
+    assert list(found[0]) == ["id", "sentences", "spm", "coherence", "reason", "warnings", *DETAILS]
     assert [row["id"] for row in found] == ["a.jsonl:1", 9, 8, 7, 6, 5]
     assert all(f"a.jsonl, line {n}" in row["reason"] for n, row in enumerate(found[:5], 1))
     assert f"1 scored, with mean coherence {found[5]['coherence']:.3f}; 5 without" in output.err
@@ -68,14 +69,23 @@ def test_kept_columns_come_through_and_never_replace_a_result(command):
     frame = pd.DataFrame({"id": [1], "body": DOC, "spm": "mine", "day": day, "x": float("nan")})
     write("a.parquet", frame.to_parquet())
     (row,) = rows(command("score a.parquet --keep * --signature --format jsonl"))
-    assert list(row.items())[-4:] == [
+    assert list(row.items())[-9:-5] == [
         ("body", DOC),
         ("input_spm", "mine"),
         ("day", "2020-01-02 00:00:00"),
         ("x", None),
     ]
     assert row["spm"] > 0
-    assert "pooling:mean" in row["signature"]
+    assert "architecture:causal" in row["signature"]
+
+
+def test_a_kept_field_named_like_a_part_keeps_its_name_and_value(command):
+    write("a.jsonl", [{"text": DOC, "order": "first"}])
+    (row,) = rows(command("score a.jsonl --keep order --format jsonl"))
+    assert (row["order"], 0 < row["score_order"] < 1) == ("first", True)
+    header, line = command("score a.jsonl --keep order --model e5").out.splitlines()
+    cells = dict(zip(header.split(), line.split(), strict=False))
+    assert (cells["order"], cells["score_order"], cells["coherence"]) == ("first", "-", "0.000")
 
 
 def test_a_broken_first_row_does_not_cost_the_kept_columns(command):
@@ -90,9 +100,9 @@ def test_csv_text_cannot_become_a_formula(command):
     command("score a.jsonl --keep =who -o out.csv")
     written = Path("out.csv").read_bytes().decode()
     header, *found = csv.reader(io.StringIO(written, newline=""))
-    assert header[-1] == "'=who"
+    assert header[6] == "'=who"
     assert {row[0] for row in found} == {"'=id"}
-    assert [row[-1] for row in found] == [f"'{cell}" for cell in cells[:6]] + cells[6:]
+    assert [row[6] for row in found] == [f"'{cell}" for cell in cells[:6]] + cells[6:]
     assert '"a;=b"' in written
     assert pd.read_csv("out.csv").coherence.between(0, 1).all()
 
@@ -137,7 +147,7 @@ def test_the_rows_before_the_cut_in_a_compressed_file_are_scored(command):
         ("fit a.csv -o model --language German", "--language is 'German', and must be a code"),
         ("fit a.csv -o a.csv/model", "a.csv: not a folder"),
         ("fit a.csv -o model", "found 1. A .txt file is one document, unless --input-format"),
-        ("run papr", "no preset or target is named 'papr'; the presets are demo, general"),
+        ("run papr", "no preset or target is named 'papr'; the presets are demo, default, general"),
     ],
 )
 def test_a_mistake_gets_its_cause_and_changes_no_file(command, line, message):
@@ -176,7 +186,7 @@ def test_compare_pairs_by_id_whatever_the_order(command):
 
 
 def test_fit_reports_its_accuracy_and_writes_a_model_that_score_loads(command):
-    write("a.jsonl", [{"sentences": sentences} for sentences in speeches(30, 6)])
+    write("a.jsonl", [{"sentences": sentences} for sentences in speeches(30, 4)])
     report = command("fit a.jsonl -o mine").out
     assert "21 to fit, 6 to choose settings, 3 to test" in report
     accuracy = json.loads(Path("mine/model.json").read_text())["accuracy"][0]

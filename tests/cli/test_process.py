@@ -43,7 +43,7 @@ def peak_kilobytes(process):
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_standard_input_streams_in_flat_memory_and_a_closed_pipe_ends_it_quietly():
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-    words = [*COMMAND, "score", "-", "--format", "jsonl"]
+    words = [*COMMAND, "score", "-", "--format", "jsonl", "--model", "e5"]
     with subprocess.Popen(words, env=ENVIRONMENT, text=True, **pipes) as process:
         watchdog = threading.Timer(300, process.kill)
         watchdog.daemon = True
@@ -85,7 +85,7 @@ def test_an_unreachable_hub_gets_a_message_that_says_what_to_do(tmp_path, host):
     nowhere = {"HF_ENDPOINT": host.address, "HF_HOME": str(tmp_path), "HF_HUB_CACHE": str(tmp_path)}
     done = run(*COMMAND, "score", "-", input=LINE, env=ENVIRONMENT | nowhere)
     assert (done.returncode, done.stdout) == (1, "")
-    assert "hf download intfloat/e5-small-v2 --revision ffb93" in done.stderr
+    assert "hf download HuggingFaceTB/SmolLM2-135M --revision 93efa" in done.stderr
     assert "--backbone" in done.stderr
     assert "Traceback" not in done.stderr
 

@@ -1,12 +1,14 @@
 import json
 import shutil
 
+import numpy as np
 import pytest
 
 from bridgescore import InputError, Scorer
 from bridgescore.backbone import hub
+from bridgescore.evaluation.rewrites import copies
 from bridgescore.scoring import fitting
-from samples import DOC, MINILM, STORY, speeches
+from samples import DOC, E5, GPT2, MINILM, SMOL, STORY, speeches
 
 
 @pytest.fixture(scope="module")
@@ -60,10 +62,36 @@ def test_a_corpus_that_cannot_give_a_trusted_model_is_refused(texts, message):
         Scorer.fit(texts)
 
 
-def test_text_in_another_language_gets_the_multilingual_backbone(monkeypatch):
+GERMAN = "Es regnete. Die Straße war nass. Alle gingen heim."
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "expected"),
+    [
+        (GERMAN, {}, fitting.MULTILINGUAL.model),
+        (DOC, {}, SMOL),
+        (DOC, {"model": "e5"}, E5),
+        (DOC, {"pooling": "eot"}, E5),
+        (DOC, {"revision": "main"}, E5),
+    ],
+)
+def test_the_language_and_the_options_choose_the_backbone(monkeypatch, text, options, expected):
     def unreachable(name, revision):
         raise InputError(name)
 
     monkeypatch.setattr(hub, "locate", unreachable)
-    with pytest.raises(InputError, match=fitting.MULTILINGUAL.model):
-        Scorer.fit(["Es regnete. Die Straße war nass. Alle gingen heim."] * 20)
+    with pytest.raises(InputError, match=expected):
+        Scorer.fit([text] * 20, **options)
+
+
+def test_another_causal_backbone_gets_probes_of_its_own_and_the_corpus_sets_the_level(tmp_path):
+    documents = speeches(60, 5)
+    fitted = Scorer.fit(documents[:40], backbone=GPT2, device="cpu")
+    assert "architecture:causal" in fitted.signature
+    fitted.save(tmp_path)
+    again = Scorer.load(tmp_path)
+    sound = again.score(documents[40:])
+    assert (sound[0], again.accuracy) == (fitted.score(documents[40:])[0], fitted.accuracy)
+    assert 0.25 < np.median([score.coherence for score in sound]) < 0.75
+    salad = [copies(own, [], ["salad"], testing=True)[1].sentences for own in documents[40:45]]
+    assert max(score.fluency for score in again.score(salad)) < 0.05

@@ -14,7 +14,7 @@ from bridgescore.stages import filter_keep
 from samples import DOC
 from workflows import planned, snakemake
 
-SPEECH = sotu.raw(sotu.fileids()[-20])[:3000]
+SPEECH = sotu.raw(sotu.fileids()[-20])[:900]
 CIRCLING = "The mill opened early. " * 9
 ROWS = [
     {"id": 1, "text": SPEECH, "meta": {"year": [2008]}},
@@ -61,6 +61,7 @@ def test_every_text_is_accounted_for_with_the_scorers_value(folder, scorer):
     assert scores.reason[0].startswith("unreadable: crawl/a.jsonl.gz, line 1")
     (expected,) = scorer.score(SPEECH)
     assert (scores.id[1], scores.coherence[1]) == ("1", pytest.approx(expected.coherence, abs=1e-4))
+    assert list(scores.iloc[1, -2:]) == pytest.approx([expected.novelty, expected.raw], abs=1e-4)
     summary = pd.read_csv(folder / "results/demo/filter/summary.csv")
     counts = summary[["texts", "kept", "below", "unscored", "unreadable"]].values.tolist()
     assert counts == [[4, 1, 1, 1, 1], [3, 1, 1, 1, 0]]

@@ -1,9 +1,9 @@
-# The model that ships with the package, and its tests: docs/model-card.md and docs/coherence.md.
+# The model e5, and its tests: docs/e5.md and docs/e5-tests.md.
 #
 #   bridgescore run general models coherence --config data_dir=DIR
 #
 # A source with a `url` is downloaded unless it lies, compressed or not, at its `path` under
-# `data_dir`. docs/coherence.md says where to get the others.
+# `data_dir`. docs/e5-tests.md says where to get the others.
 # Whatever is fitted on is openly licensed, for commercial use too; add nothing that is not.
 
 run: general

@@ -48,3 +48,143 @@ rule causal_read:
         "python -m bridgescore.stages causal_read --log {log:q} --out {output:q}"
         " --passages {input.passages:q} --backbone {input.backbone:q}"
         " --settings {params.settings:q} --device {resources.device}"
+
+
+rule causal_probes:
+    """Fit the probes on all fitted domains, and without each quarter of them."""
+    input:
+        required(CAUSAL, CAUSAL_NEEDS, "coherence.md"),
+        passages=each_causal(rules.causal_list.output, "fitting"),
+        readings=each_causal(rules.causal_read.output, "fitting"),
+    output:
+        RUN / "causal/probes.safetensors",
+    log:
+        LOGS / "causal_probes.log",
+    conda:
+        ENVIRONMENT
+    shell:
+        "python -m bridgescore.stages causal_probes --log {log:q} --out {output:q}"
+        " --passages {input.passages:q} --readings {input.readings:q}"
+
+
+rule causal_values:
+    """Apply the probes to each sentence of a set."""
+    input:
+        passages=rules.causal_list.output,
+        readings=rules.causal_read.output,
+        probes=rules.causal_probes.output,
+    output:
+        RUN / "causal/values/{use}/{set}.parquet",
+    log:
+        LOGS / "causal_values/{use}/{set}.log",
+    conda:
+        ENVIRONMENT
+    shell:
+        "python -m bridgescore.stages causal_values --log {log:q} --out {output:q}"
+        " --passages {input.passages:q} --readings {input.readings:q} --probes {input.probes:q}"
+
+
+rule causal_mix:
+    """Choose the mixing weights with all rated sets, and without each."""
+    input:
+        fitting=each_causal(rules.causal_values.output, "fitting"),
+        passages=expand(rules.causal_list.output, use="rated", set=MIXED),
+        values=expand(rules.causal_values.output, use="rated", set=MIXED),
+    output:
+        RUN / "causal/mixing.safetensors",
+    log:
+        LOGS / "causal_mix.log",
+    conda:
+        ENVIRONMENT
+    params:
+        within=[name for name in MIXED if CAUSAL["rated"][name]["compare_within_groups"]],
+    shell:
+        "python -m bridgescore.stages causal_mix --log {log:q} --out {output:q}"
+        " --fitting {input.fitting:q} --passages {input.passages:q} --values {input.values:q}"
+        " --within {params.within}"
+
+
+rule causal_model:
+    """Calibrate the model, and write a folder that `--model` loads."""
+    input:
+        passages=rules.causal_probes.input.passages,
+        readings=rules.causal_probes.input.readings,
+        values=rules.causal_mix.input.fitting,
+        probes=rules.causal_probes.output,
+        mixing=rules.causal_mix.output,
+        backbone=rules.fetch_causal_backbone.output,
+    output:
+        RUN / "causal/model/model.json",
+        RUN / "causal/model/coherence.safetensors",
+        RUN / "causal/model/encoder.safetensors",
+    log:
+        LOGS / "causal_model.log",
+    conda:
+        ENVIRONMENT
+    params:
+        language=CAUSAL.get("language"),
+        folder=output_folder,
+    shell:
+        "python -m bridgescore.stages causal_model --log {log:q} --out {params.folder:q}"
+        " --passages {input.passages:q} --readings {input.readings:q} --values {input.values:q}"
+        " --probes {input.probes:q} --mixing {input.mixing:q} --backbone {input.backbone:q}"
+        " --language {params.language}"
+
+
+rule causal_score:
+    """Score each tested set with a model that was fitted without it."""
+    input:
+        fitting=rules.causal_mix.input.fitting,
+        passages=each_causal(rules.causal_list.output, *CAUSAL_TESTS),
+        values=each_causal(rules.causal_values.output, *CAUSAL_TESTS),
+        probes=rules.causal_probes.output,
+        mixing=rules.causal_mix.output,
+    output:
+        RUN / "causal/scores.parquet",
+    log:
+        LOGS / "causal_score.log",
+    conda:
+        ENVIRONMENT
+    shell:
+        "python -m bridgescore.stages causal_score --log {log:q} --out {output:q}"
+        " --fitting {input.fitting:q} --passages {input.passages:q} --values {input.values:q}"
+        " --probes {input.probes:q} --mixing {input.mixing:q}"
+
+
+rule causal_baseline:
+    """Score a set with the saved model that the new one is compared with."""
+    input:
+        lambda wildcards: plan.sources.model_files({"model": shipped.folder(CAUSAL["baseline"])}),
+        passages=rules.causal_list.output,
+    output:
+        RUN / "causal/baseline/{use}/{set}.parquet",
+    log:
+        LOGS / "causal_baseline/{use}/{set}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        device=config["embedding"]["device"],
+    params:
+        model=CAUSAL.get("baseline"),
+    shell:
+        "python -m bridgescore.stages causal_baseline --log {log:q} --out {output:q}"
+        " --passages {input.passages:q} --model={params.model:q} --device {resources.device}"
+
+
+rule causal_tables:
+    """Agreement with people, and sound against damaged prose, beside the baselines."""
+    input:
+        scores=rules.causal_score.output,
+        baselines=each_causal(rules.causal_baseline.output, *CAUSAL_TESTS),
+    output:
+        table_files("causal-ratings", "causal-domains", "causal-copies"),
+    log:
+        LOGS / "causal_tables.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings=causal_table_settings,
+        folder=output_folder,
+    shell:
+        "python -m bridgescore.stages causal_tables --log {log:q} --out {params.folder:q}"
+        " --scores {input.scores:q} --baselines {input.baselines:q} --settings {params.settings:q}"

@@ -46,6 +46,8 @@ OOD_MODELS = list(OOD.get("models", []))
 CAUSAL = config.get("causal", {})
 # For each use of a set of passages, the key of `causal` that lists such sets.
 CAUSAL_KEYS = {"fitting": "domains", "test": "domains", "rated": "rated", "shuffled": "shuffled"}
+CAUSAL_TESTS = ("test", "rated", "shuffled")
+MIXED = [name for name, own in CAUSAL.get("rated", {}).items() if own["mixed"]]
 
 # Lists of (corpus, model or scorer).
 EVERY_MODEL = [(None, model) for model in plan.models]
@@ -65,6 +67,7 @@ CLASSIFIER_NEEDS = "one of `classifier.models` to be tested on a domain that tra
 SAMPLE_NEEDS = "`baselines.sample.corpora` to name a corpus that is shuffled"
 ANSWER_NEEDS = "an encoder whose `test_on` has a corpus of `format: hc3`"
 OOD_NEEDS = "the key `ood`, which the preset ood-demo has"
+CAUSAL_NEEDS = "the key `causal`, which the preset default has"
 
 if workflow.is_main_process:
     recovery.release_locks(RUN)
@@ -200,6 +203,13 @@ def passage_settings(wildcards):
     settings |= {"sources": plan.sources.of(wildcards.set, f"causal.{key}")}
     settings |= {"passages": CAUSAL["passages"]} if key == "domains" else {}
     return as_json(settings, ["sources", "language", "passages", "sample", "system_field"])
+
+
+def causal_table_settings(wildcards):
+    keys = ["compare_within_groups", "mixed"]
+    rated = {name: {key: own[key] for key in keys} for name, own in CAUSAL.get("rated", {}).items()}
+    settings = CAUSAL | {"rated": rated, "resamples": config["resamples"]}
+    return as_json(settings, ["rated", "resamples", "baseline", "note"])
 
 
 def required(results, what, page="paper.md"):

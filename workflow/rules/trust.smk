@@ -47,7 +47,7 @@ use rule tables as perturbations_sample with:
 rule ratings:
     """Every method's agreement with people's ratings, also with length partialled out."""
     input:
-        required(RATERS, "a corpus with a `rating_field`", "coherence.md"),
+        required(RATERS, "a corpus with a `rating_field`", "e5-tests.md"),
         documents=rules.overlap.output.documents,
         sentences=expand(rules.segment.output, corpus=plan.tested("rated")),
         scores=each(SCORES, RATERS, test=RATED),

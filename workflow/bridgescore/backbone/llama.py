@@ -71,7 +71,11 @@ class PackedLlama:
         runs = [(len(list(equal)), length) for length, equal in groupby(map(len, batch))]
         places = torch.cat([torch.arange(length).repeat(count) for count, length in runs])
         states = self._embed(torch.tensor([token for ids in batch for token in ids]))
-        states, turns, kept = _rowwise(states, self._rotation), self._turns[places + self._start], []
+        states, turns, kept = (
+            _rowwise(states, self._rotation),
+            self._turns[places + self._start],
+            [],
+        )
         for number, (layer, prefix) in enumerate(zip(self._layers, self._prefix, strict=True), 1):
             states, _ = self._step(layer, states, turns, runs, prefix)
             kept += [_rowwise(states, self._rotation.T) for _ in range(layers.count(number))]

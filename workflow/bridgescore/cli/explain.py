@@ -73,7 +73,8 @@ def _lines(explanation: Explanation, top: int) -> Iterator[str]:
         yield (
             f"\n{rank}. line {step.line}, characters {step.start}-{step.end}: "
             f"surprise {step.surprise:.2f}{' (flagged)' * step.flagged}"
-            + f", {step.share:.1%} of spm" * bool(spm)
+            + f", {step.share:.1%} of spm"
+            * bool(spm)
         )
         yield _quoted("   from: ", step.previous)
         yield _quoted("     to: ", step.sentence)

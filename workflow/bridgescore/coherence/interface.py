@@ -1,4 +1,4 @@
-"""What every model of `coherence` offers: sentences in, a score and each transition's surprise out."""
+"""What every model offers: sentences in; `coherence` and each transition's surprise out."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field

@@ -175,6 +175,8 @@ def copies(
     found = [Copy(ORIGINAL, list(range(len(sentences))), list(sentences))]
     for number, name in enumerate(names):
         random = generator("rewrites", name, names[:number].count(name), *sentences)
-        origins, texts = zip(*REWRITES[name](_Material(sentences, donors, random, testing)), strict=True)
+        origins, texts = zip(
+            *REWRITES[name](_Material(sentences, donors, random, testing)), strict=True
+        )
         found.append(Copy(name, list(origins), list(texts)))
     return found

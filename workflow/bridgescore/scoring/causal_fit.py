@@ -76,7 +76,10 @@ def fit(
         if (weights, language) != (default.weights_sha256, default.language):
             probes, held_out = _probes(read, documents[:_PERTURBED], folds)
         sound = read(list(map(_start, documents)))
-        probed = [Probed("", own.perturbation, held_out[folds[own.passage]](own.features)) for own in sound]
+        probed = [
+            Probed("", own.passage, own.perturbation, held_out[folds[own.passage]](own.features))
+            for own in sound
+        ]
         coherence = CausalCoherence(probes, shipped.mixing, calibration(probed, shipped.mixing))
         moments, embeddings = Moments(unit_length=True), _embeddings(sound)
         for own in embeddings[: len(train)]:
@@ -110,8 +113,8 @@ def _sample(texts: Iterable[Text], language: str) -> tuple[list[Held], validatio
 
     documents = ((segmented(text, language, MIN_SENTENCES), np.empty(0)) for text in texts)
     split = validation.split(documents, Holdout(keep))
-    held = {"validation": drawn(split.validation, _VALIDATION), "test": drawn(split.test, _TEST)}
-    return drawn(train, _TRAIN), split._replace(**held)
+    chosen_on, test = drawn(split.validation, _VALIDATION), drawn(split.test, _TEST)
+    return drawn(train, _TRAIN), split._replace(validation=chosen_on, test=test)
 
 
 def _start(document: Held) -> Sequence[str]:
@@ -126,7 +129,9 @@ def _folds(documents: Sequence[Held]) -> list[int]:
     return [places[group] % probing.FOLDS for group in groups]
 
 
-def _probes(read: _Reader, documents: Sequence[Held], folds: Sequence[int]) -> tuple[Probes, list[Probes]]:
+def _probes(
+    read: _Reader, documents: Sequence[Held], folds: Sequence[int]
+) -> tuple[Probes, list[Probes]]:
     found = read([examples.opening(_start(own)) for own in documents], examples.ANY_LANGUAGE)
     return probing.fit(found, [folds[own.passage] for own in found])
 

@@ -17,7 +17,7 @@ _BATCH_DOCUMENTS, _BATCH_CHARACTERS = 256, 1_000_000  # a batch closes at either
 
 # None in a stream says that the next text is not there yet, so the batch should not wait.
 Texts = Iterable[Text | None]
-Result = TypeVar("Result", covariant=True)  # noqa: PLC0105
+Result = TypeVar("Result", covariant=True)
 
 
 class Work(Protocol[Result]):

@@ -41,7 +41,9 @@ class Engine:
     def score(self, document: Document) -> Score:
         count, model, assessment = len(document.sentences), self.model, document.assessment
         if assessment is None:
-            return Score(document.source.id, count, None, None, document.reason, [], model.signature)
+            return Score(
+                document.source.id, count, None, None, document.reason, [], model.signature
+            )
         with one_blas_thread():
             bridged = count >= MIN_SENTENCES
             return Score(
@@ -59,7 +61,7 @@ class Engine:
         count = len(document.sentences)
         yield from assessment.warnings
         if count < MIN_SENTENCES:
-            yield f"short: spm needs {MIN_SENTENCES} sentences, and coherence rests on one transition"
+            yield f"short: spm needs {MIN_SENTENCES} sentences; coherence rests on one transition"
         yield from language.mismatch(document.texts, self.model.language)
         if assessment.truncated:
             yield (

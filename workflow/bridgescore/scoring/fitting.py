@@ -69,7 +69,9 @@ def _language(texts: list[Text]) -> str:
     return found.most_common(1)[0][0]
 
 
-def _backbone(name: str, revision: str | None, language: str, default: BackboneSpec) -> BackboneSpec:
+def _backbone(
+    name: str, revision: str | None, language: str, default: BackboneSpec
+) -> BackboneSpec:
     if name in (ENGLISH.model, default.model) and language != "en":
         log.warning("%s knows only English, and the text is in '%s'", name, language)
     for known in (ENGLISH, MULTILINGUAL, default):

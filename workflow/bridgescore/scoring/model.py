@@ -57,7 +57,9 @@ class Model:
         """`spec` says where the backbone is loaded from."""
         if isinstance(self.coherence, CausalCoherence):
             return CausalAssessor(Reader(spec, self.language, device), self.encoder, self.coherence)
-        return EmbeddingAssessor(Embedding(spec, self.pooling, device), self.encoder, self.coherence)
+        return EmbeddingAssessor(
+            Embedding(spec, self.pooling, device), self.encoder, self.coherence
+        )
 
     @cached_property
     def sha256(self) -> str:
@@ -116,18 +118,23 @@ def embedding_of(record: artifacts.Record) -> tuple[BackboneSpec, str]:
 
 
 def chosen(name: str | Path | None, backbone: Path | None) -> Model:
-    """A shipped model, or one from a folder. With no name, the one that `backbone` is a copy for."""
+    """By its name or folder. With neither, the shipped model that `backbone` is a copy for."""
     if name is None and backbone is not None and backbone.is_dir():
         older = load(shipped.SHIPPED["e5"])
         if hub.weights_sha256(backbone) == older.weights_sha256:
-            log.warning("%s is the backbone of the model e5, which is used in place of the default", backbone)
+            log.warning(
+                "%s is the backbone of the model e5, which is used in place of the default",
+                backbone,
+            )
             return older
     return load(shipped.SHIPPED["default"] if name is None else shipped.folder(name))
 
 
 def load(folder: Path) -> Model:
     if not folder.is_dir():
-        raise InputError(f"{folder}: no such folder. A model is default, e5, or a folder that `fit` wrote.")
+        raise InputError(
+            f"{folder}: no such folder. A model is default, e5, or a folder that `fit` wrote."
+        )
     for name in FILES:
         if not (folder / name).is_file():
             raise InputError(

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 @dataclass(frozen=True)
 class Score:
-    """One document's result. If it has a `reason`, then `spm`, `coherence` and the rest are None."""
+    """One document's result. If it has a `reason`, then every score is None."""
 
     id: Any
     """The document's own id, or else its position."""

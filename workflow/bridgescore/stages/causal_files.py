@@ -1,24 +1,61 @@
-"""The file of a set's readings, which has a row for each sentence of each window."""
+"""Write and read the files that the stages of the causal model hand on."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
+from typing import ClassVar
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 from bridgescore import artifacts
 from bridgescore.coherence.causal import examples
+from bridgescore.coherence.causal.calibrating import Probed
+from bridgescore.coherence.causal.model import Mixing, Probes
 from bridgescore.coherence.causal.reading import Pass, Reading
+from bridgescore.coherence.stored import Stored
+from bridgescore.corpus.segmentation import words as words_of
 from bridgescore.evaluation.rewrites import Copy
 
+WHOLE = "*"  # in place of a fold or a rated set: what is fitted with nothing left out
+KEYS = ["use", "set", "passage", "perturbation"]  # of a passage or copy
+
 _PASSES = "context", "alone"
+
+
+@dataclass(frozen=True)
+class HeldOutProbes(Stored):
+    KIND: ClassVar[str] = "probes"
+
+    without: Mapping[str, Probes]  # by fold
+
+
+@dataclass(frozen=True)
+class HeldOutMixings(Stored):
+    KIND: ClassVar[str] = "mixing"
+
+    without: Mapping[str, Mixing]  # by rated set
+
+
+def named(path: Path, kind: str) -> tuple[str, str]:
+    """The use and the name of a file's set."""
+    parameters = artifacts.read_record(path, kind)["parameters"]
+    return parameters["use"], parameters["name"]
+
+
+def listed(passages: Path) -> pd.DataFrame:
+    """With `KEYS`, and the number of `words`."""
+    frame, (use, name) = artifacts.read_frame(passages, "passages"), named(passages, "passages")
+    words = [sum(len(words_of(sentence)) for sentence in own) for own in frame.sentences]
+    return frame.assign(use=use, set=name, words=words)
 
 
 def write_readings(
     path: Path, readings: Iterable[tuple[int, Reading]], record: artifacts.Record
 ) -> None:
-    """Each comes with its row in the file of passages."""
+    """Each comes with its row in the file of passages, and gets a row for each sentence."""
     artifacts.write_tables(path, (_table(*pair) for pair in readings), record)
 
 
@@ -56,9 +93,21 @@ def _passes(table: pa.Table, name: str) -> list[Pass]:
 
 def read_examples(passages: Path, read: Path) -> Iterator[examples.Example]:
     """Of the passages and copies that were long enough to be read."""
-    name = artifacts.read_record(passages, "passages")["parameters"]["name"]
-    listed = [
+    copies = [
         (row["passage"], Copy(row["perturbation"], row["origins"], row["sentences"]))
         for row in artifacts.read_rows(passages, "passages")
     ]
-    return examples.read(name, listed, readings(read))
+    return examples.read(named(passages, "passages")[1], copies, readings(read))
+
+
+def read_values(path: Path) -> list[Probed]:
+    name = named(path, "sentence-values")[1]
+    return [
+        Probed(
+            name,
+            row.pop("passage"),
+            row.pop("perturbation"),
+            {k: np.array(v) for k, v in row.items()},
+        )
+        for row in artifacts.read_rows(path, "sentence-values")
+    ]

@@ -90,7 +90,9 @@ def _perturbed(
         )
     count = counts["test" if testing else "fitting"]
     whole = [examples.within(own.sentences, counts["words"]) for own in half]
-    passages = whole[:count] if testing else [examples.opening(own.sentences) for own in half[:count]]
+    passages = (
+        whole[:count] if testing else [examples.opening(own.sentences) for own in half[:count]]
+    )
     schedule = examples.TESTING if testing else examples.FITTING
     for number, copy in examples.scheduled(passages, schedule, testing=testing):
         yield number, half[number], copy

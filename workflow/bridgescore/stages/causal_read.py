@@ -11,7 +11,9 @@ from bridgescore.stages.causal_files import write_readings
 from bridgescore.stages.progress import progress
 
 
-def run(*, passages: Path, backbone: Path, settings: dict[str, Any], device: str, out: Path) -> None:
+def run(
+    *, passages: Path, backbone: Path, settings: dict[str, Any], device: str, out: Path
+) -> None:
     found = artifacts.read_json(backbone, "backbone")
     spec = BackboneSpec(found["model"], found["revision"], precision=settings["precision"])
     documents = artifacts.read_table(passages, "passages", ["sentences"])["sentences"].to_pylist()

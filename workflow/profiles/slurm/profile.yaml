@@ -21,6 +21,8 @@ set-resources:
     mem_mb: 8000 * attempt
     runtime: 720
   filter_score: *gpu
+  causal_read: *gpu
+  causal_baseline: *gpu
   score_perplexity: *gpu
   score_detectors: *gpu
   cost: *gpu
@@ -32,6 +34,7 @@ set-resources:
     mem_mb: 6000 * attempt
     runtime: 240 * attempt
   fit_coherence: *long
+  causal_probes: *long
   ablate: *long
   parse: *long
   train_classifier: *long

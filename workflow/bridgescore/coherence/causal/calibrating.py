@@ -15,6 +15,7 @@ from bridgescore.evaluation.shuffles import ORIGINAL
 
 class Probed(NamedTuple):
     domain: str
+    passage: int
     perturbation: str
     values: Features
 
@@ -51,6 +52,6 @@ def _scale(sound: Sequence[Probed], values: Sequence[Array] | Array) -> scale.Sc
     """
     domains, means = np.array([own.domain for own in sound]), np.array([*map(np.mean, values)])
     ranked = sorted(np.unique(domains), key=lambda domain: means[domains == domain].mean())
-    rows = np.flatnonzero(np.isin(domains, ranked[: -(-len(ranked) // 2)]))
+    rows = np.flatnonzero(np.isin(domains, ranked[: -(-len(ranked) // 2)])).tolist()
     lengths = [int(sound[row].values["words"].sum()) for row in rows]
     return scale.fit([values[row] for row in rows], lengths)

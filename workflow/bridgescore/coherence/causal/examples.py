@@ -30,7 +30,9 @@ FITTING: Schedule = {
     "loop": range(4, 5),
 }
 ANY_LANGUAGE: Schedule = {
-    name: turns for name, turns in FITTING.items() if name not in ("padding", "synonyms", "spam", "loop")
+    name: turns
+    for name, turns in FITTING.items()
+    if name not in ("padding", "synonyms", "spam", "loop")
 }
 TESTING: Schedule = {
     "shuffle": range(8),
@@ -104,4 +106,6 @@ def read(
         for count in _STARTS if copy.perturbation == ORIGINAL else ():
             if count < len(windows[0]):
                 start = {name: values[:count] for name, values in features.items()}
-                yield Example(domain, passage, START, start | window_features(windows[0].first(count)))
+                yield Example(
+                    domain, passage, START, start | window_features(windows[0].first(count))
+                )

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from scipy.special import log_ndtr, ndtr
@@ -19,11 +19,11 @@ _CALIBRATED = ("fluency", "connection", "order")
 class Summary(NamedTuple):
     """Of a document; or of many, with an array in each field."""
 
-    words: Array
-    fluency: Array
-    connection: Array
-    order: Array
-    novelty: Array
+    words: Any
+    fluency: Any
+    connection: Any
+    order: Any
+    novelty: Any
 
 
 @dataclass(frozen=True)

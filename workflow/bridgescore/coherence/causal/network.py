@@ -69,8 +69,7 @@ class Network:
             raise InputError(f"model '{self._spec.model}' gave states that are not finite{hint}")
         edges = accumulate((len(ids) for window in batch for ids in window), initial=0)
         return [
-            Pass(scores[start:end], _pooled(units[start:end]))
-            for start, end in pairwise(edges)
+            Pass(scores[start:end], _pooled(units[start:end])) for start, end in pairwise(edges)
         ]
 
     def _log_probabilities(self, predicting: torch.Tensor, ids: torch.Tensor) -> torch.Tensor:

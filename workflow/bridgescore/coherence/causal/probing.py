@@ -54,7 +54,7 @@ def fit(examples: Sequence[Example], folds: Sequence[int]) -> tuple[Probes, list
 
 
 def _stacked(examples: Sequence[Example], folds: Sequence[int]) -> list[Probe]:
-    """A ridge for each feature. Their held-out means over a document choose how much each counts."""
+    """A ridge for each feature. Their held-out means over documents choose their weights."""
     ridges = [_ridges(examples, folds, _ORDER, (name,)) for name in _ORDER_FEATURES]
     rows = [pair for pair in zip(examples, folds, strict=True) if _takes(pair[0], ("shuffle",))]
     means = np.array(
@@ -68,7 +68,9 @@ def _stacked(examples: Sequence[Example], folds: Sequence[int]) -> list[Probe]:
         # With this bias, the transitions of a shuffled text have a mean of 0.
         bias = shares @ ([probe["bias"][0] for probe in probes] - centres)
         parts = zip(_ORDER_FEATURES, shares, probes, strict=True)
-        stacks.append({n: share * probe[n] for n, share, probe in parts} | {"bias": np.array([bias])})
+        stacks.append(
+            {n: share * probe[n] for n, share, probe in parts} | {"bias": np.array([bias])}
+        )
     return list(stacks)
 
 
@@ -92,7 +94,7 @@ def _ridges(
         centred = [table - centre for table in fold_tables] or [every[:1] * 0]
         rows = np.concatenate([own + task.pooling * own.mean(axis=0) for own in centred])
         scatters.append((rows.T @ rows).astype(float))
-    total, penalty = sum(scatters), np.diag(task.ridge * len(every) * variance[:-1])
+    total, penalty = np.sum(scatters, axis=0), np.diag(task.ridge * len(every) * variance[:-1])
     sizes = [examples[0].features[name][0].size for name in names]
     probes: list[Probe] = []
     for scatter in [*(total - own for own in scatters), total]:

@@ -1,0 +1,62 @@
+"""The causal model's tables, against scipy and against counting."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import mannwhitneyu, spearmanr
+
+from bridgescore.evaluation import held_out
+
+METHODS = {"ours": "coherence"}
+
+
+def test_each_way_to_correlate_is_spearmans():
+    random = np.random.default_rng(0)
+    texts = pd.DataFrame(random.normal(size=(90, 3)), columns=["rating", "raw", "words"])
+    texts = texts.assign(set="a", group=np.arange(90) // 3, system=list("xyz") * 30)
+    texts.raw = (texts.raw + texts.rating).mask(texts.words < -1)
+    texts.index += 100
+    found = {n: v[0] for n, v, _ in held_out.correlations(texts, "raw", 20, within=False)}
+
+    def spearman(own, filling):
+        return spearmanr(own.raw.fillna(filling), own.rating).statistic
+
+    assert found["all"] == pytest.approx(spearman(texts, -99))
+    assert found["median"] == pytest.approx(spearman(texts, texts.raw.median()))
+    assert found["scored"] == pytest.approx(spearman(texts.dropna(), 0))
+    by_system = [spearman(own, -99) for _, own in texts.groupby("system")]
+    assert found["within_systems"] == pytest.approx(np.mean(by_system))
+
+
+@pytest.fixture
+def texts():
+    random = np.random.default_rng(0)
+    rows = [
+        (name, passage, perturbation, random.random() ** power, passage % 2, 10)
+        for name in "ab"
+        for passage in range(20)
+        for perturbation, power in [("original", 2), ("salad", 4)][: 1 + (passage % 3 == 0)]
+    ]
+    columns = ["set", "passage", "perturbation", "coherence", "flagged", "transitions"]
+    return pd.DataFrame(rows, columns=columns)
+
+
+def test_damage_is_measured_against_every_original_or_against_a_copys_own(texts):
+    sound, salad = (
+        own.set_index(["set", "passage"]).coherence for _, own in texts.groupby("perturbation")
+    )
+    (auroc,), (accuracy,) = (
+        held_out.damage(texts, METHODS, ["salad"], 20, m) for m in ("auroc", "accuracy")
+    )
+    assert auroc["value"] == pytest.approx(100 * mannwhitneyu(sound, salad).statistic / (40 * 14))
+    assert accuracy["value"] == pytest.approx(100 * (sound[salad.index] > salad).mean())
+    (gain,) = held_out.gains(texts, METHODS, ["salad"], 20)
+    assert (gain["value"], gain["n"]) == (pytest.approx(100 * (salad - sound).mean()), 14)
+
+
+def test_false_alarms_count_sound_texts_alone(texts):
+    under, flagged = held_out.false_alarms(texts, METHODS, 20)
+    sound = texts[texts.perturbation == "original"]
+    assert under["value"] == pytest.approx(100 * (sound.coherence < 0.05).mean())
+    assert under["low"] < under["value"] < under["high"]
+    assert (flagged["value"], flagged["n"]) == (pytest.approx(5), 400)

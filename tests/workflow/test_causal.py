@@ -1,0 +1,82 @@
+"""The target `causal`, from raw text to a model and its tables, with DistilGPT2."""
+
+import json
+
+import pandas as pd
+import pytest
+import yaml
+
+from bridgescore import Scorer, artifacts
+from bridgescore.evaluation.rewrites import copies
+from bridgescore.stages.causal_files import HeldOutMixings
+from samples import GPT2, speeches
+from workflows import snakemake
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("causal")
+    documents = [[" ".join(s.split()[:12]) for s in own] for own in speeches(40, 6)]
+    files = {
+        name: [{"sentences": own} for own in documents[at : at + 16]]
+        for name, at in (("older", 0), ("newer", 16))
+    }
+    files["rated"] = [
+        {"sentences": copy.sentences, "by": copy.perturbation, "grade": -grade, "prompt": prompt}
+        for prompt, own in enumerate(documents[32:])
+        for grade, copy in enumerate(copies(own[:4], [], ["salad"], testing=True))
+    ] + [{"sentences": ["Hi."], "by": "salad", "grade": -2, "prompt": 0}]
+    for name, rows in files.items():
+        (folder / f"{name}.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    rated = {"path": "rated.jsonl", "rating_field": "grade", "group_field": "prompt"}
+    causal = {
+        "backbone": {"model": GPT2},
+        "passages": {"fitting": 8, "test": 8},
+        "domains": {name: {"sources": [{"path": f"{name}.jsonl"}]} for name in ("older", "newer")},
+        "rated": {"graded": {"sources": [rated], "system_field": "by"}},
+    }
+    (folder / "run.yaml").write_text(yaml.safe_dump({"causal": causal, "resamples": 20}))
+    snakemake(folder, "causal")
+    return folder / "results/demo"
+
+
+def table(run, name):
+    found = pd.read_csv(run / f"tables/causal-{name}.csv")
+    return found.set_index(["corpus", "task", "method"])
+
+
+def test_the_tables_tell_sound_text_from_damaged_beside_the_baselines(run):
+    ratings, domains = table(run, "ratings").loc["graded"], table(run, "domains").loc["all"]
+    assert ratings.value["all", "causal"] > 0.7
+    assert {"e5", "perplexity", "length"} < set(ratings.loc["all"].index)
+    assert (ratings.n["all", "causal"], ratings.n["scored", "causal"]) == (17, 16)
+    assert domains.value["salad", "causal"] > 90
+    assert table(run, "copies").value["all", "loop", "causal/novelty"] == 100
+
+
+def test_nothing_is_tested_on_what_it_was_fitted_on(run):
+    fitting, test = (
+        {s for own in pd.read_parquet(run / f"causal/passages/{use}/older.parquet").query("perturbation == 'original'").sentences for s in own}
+        for use in ("fitting", "test")
+    )
+    assert len(fitting) > 40
+    assert not fitting & test
+    folds = [
+        artifacts.read_record(run / f"causal/values/{name}.parquet", "sentence-values")["parameters"]["fold"]
+        for name in ("test/newer", "test/older", "rated/graded")
+    ]
+    assert folds == ["0", "1", "*"]
+    mixings = HeldOutMixings.load(run / "causal/mixing.safetensors")[0].without
+    assert list(mixings["graded"].weights) != list(mixings["*"].weights)
+
+
+def test_the_saved_model_gives_the_parts_that_the_pipeline_found(run):
+    texts = pd.read_parquet(run / "causal/passages/rated/graded.parquet")
+    scores = pd.read_parquet(run / "causal/scores.parquet").query("use == 'rated'")
+    found = pd.DataFrame(Scorer.load(run / "causal/model").score(texts.sentences))
+    for part in ("fluency", "connection", "order", "novelty"):
+        assert list(found[part]) == pytest.approx(list(scores[part]), abs=0.01, nan_ok=True)
+
+
+def test_the_run_passes_the_audit(run, command):
+    assert "stale" not in command(f"audit {run} --format jsonl").out
