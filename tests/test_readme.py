@@ -26,8 +26,8 @@ def _figures(rows):
     return {*rows.value, *rows.low, *rows.high}
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/model-card.md"])
-def test_the_shipped_models_tables_repeat_the_published_figures(page):
+def test_the_card_of_e5_repeats_the_published_figures():
+    page = "docs/e5.md"
     names = "general/card", "general/perturbations", "general/locations", "domains"
     published = pd.concat(map(_published, names))
     published = published[published.method.str.endswith(("/coherence", "/cosine"))]
@@ -39,8 +39,8 @@ def test_the_shipped_models_tables_repeat_the_published_figures(page):
         assert figures <= _figures(published[published.corpus == corpus])
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/coherence.md"])
-def test_a_table_that_links_to_its_source_repeats_its_figures(page):
+def test_a_table_that_links_to_its_source_repeats_its_figures():
+    page = "docs/e5-tests.md"
     pattern = r"^\| \[\w+\]\(\S*published/(general/\w+)\.md\)(.*?)\n\n"
     tables = re.findall(pattern, (ROOT / page).read_text(), re.M | re.S)
     assert tables
@@ -110,7 +110,7 @@ def test_the_speed_table_repeats_the_published_figures():
     "page",
     [
         "README.md",
-        *(f"docs/{name}.md" for name in ("speed", "cluster", "pipeline")),
+        *(f"docs/{name}.md" for name in ("speed", "cluster", "pipeline", "scoring", "e5", "e5-tests")),
         *(f"docs/{name}.md" for name in ("paper", "ood", "tv-score", "coherence", "model-card")),
     ],
 )
