@@ -11,11 +11,10 @@ data_dir: data
 
 causal:
   note: >-
-    The backbone is SmolLM2-135M in int8, and perplexity is its own.
+    The backbone is SmolLM2-135M, and perplexity is its own.
   backbone:
     model: HuggingFaceTB/SmolLM2-135M # Apache-2.0
     revision: 93efa2f097d58c2a74874c7e644dbc9b0cee75a2
-  precision: int8
 
   domains:
     novels: # public domain

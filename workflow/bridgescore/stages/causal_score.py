@@ -39,13 +39,9 @@ def run(
         others = [own for own in sound if (use, name) != ("test", own.domain)]
         model = CausalCoherence(whole, weights, calibration(others, weights))
         scores = pd.DataFrame(_scores(model, causal_files.read_values(path)))
-        frame = causal_files.listed(listing)[_LISTED]
-        starts = scores[scores.perturbation == START].assign(use=use, set=name)
-        frames += (
-            [frame.merge(scores, how="left"), starts]
-            if use == "test"
-            else [frame.merge(scores, how="left")]
-        )
+        frames.append(causal_files.listed(listing)[_LISTED].merge(scores, how="left"))
+        if use == "test":
+            frames.append(scores[scores.perturbation == START].assign(use=use, set=name))
     record = artifacts.provenance("passage-scores", [*fitting, *passages, *values, probes, mixing])
     artifacts.write_table(out, pd.concat(frames), record)
 
