@@ -37,7 +37,7 @@ class Probes:
     def __call__(self, features: Features) -> Features:
         """A value from each probe in place of the states, which are large."""
         values = {name: applied(probe, features) for name, probe in vars(self).items()}
-        return {name: own for name, own in features.items() if own.ndim == 1} | values
+        return {name: own.astype(float) for name, own in features.items() if own.ndim == 1} | values
 
 
 def applied(probe: Mapping[str, Array], features: Features) -> Array:
