@@ -28,7 +28,7 @@ class Scale:
         return result
 
 
-def fit(values: list[Array], lengths: list[int]) -> Scale:
+def fit(values: list[Array], lengths: list[int], least_variance: float = 1e-12) -> Scale:
     """From each document's one value, or from those of all its steps."""
     logs, flat = np.log(lengths), np.concatenate(values).astype(float)
     longest = max(float(np.quantile(lengths, 0.98)), MIN_SENTENCES + 1)
@@ -38,7 +38,7 @@ def fit(values: list[Array], lengths: list[int]) -> Scale:
     means = np.array([_intercept(offsets, own, weights) for offsets, weights in kernels])
     centres = np.interp(logs, np.log(known), means)
     squares = [np.square(part - c).mean() for part, c in zip(values, centres, strict=True)]
-    spreads = np.sqrt([weights @ squares + 1e-12 for _, weights in kernels])
+    spreads = np.sqrt([weights @ squares + least_variance for _, weights in kernels])
     each = np.repeat(lengths, [len(part) for part in values])
     residuals = _residuals(flat, each, known, means, spreads)
     # A quantile is kept only if a few values lie beyond it.

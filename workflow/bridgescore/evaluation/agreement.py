@@ -30,6 +30,12 @@ def agreement(
     return result
 
 
+def spearman(scores: Array, ratings: Array, groups: NDArray[np.intp]) -> float:
+    """The mean of the groups' own correlations."""
+    weights, lengths = np.ones((1, groups.max() + 1)), np.zeros(len(scores))
+    return float(agreement(scores, ratings, lengths, groups, weights, within=True)[0, 0])
+
+
 def _correlations(scores: Array, ratings: Array, lengths: Array, weights: Array) -> Array:
     known = scores[~np.isnan(scores)]
     filled = np.where(np.isnan(scores), np.median(known) if len(known) else 0, scores)

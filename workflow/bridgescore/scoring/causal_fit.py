@@ -16,7 +16,7 @@ from bridgescore.backbone.spec import BackboneSpec
 from bridgescore.bridge.likelihood import MIN_SENTENCES, Array
 from bridgescore.bridge.linear import Moments
 from bridgescore.coherence.causal import examples, probing
-from bridgescore.coherence.causal.calibrating import Probed, calibration, summaries
+from bridgescore.coherence.causal.calibrating import Probed, Sound, summaries
 from bridgescore.coherence.causal.model import CausalCoherence, Probes
 from bridgescore.coherence.causal.reader import Known, Reader
 from bridgescore.coherence.causal.reading import Reading
@@ -80,7 +80,7 @@ def fit(
             Probed("", own.passage, own.perturbation, held_out[folds[own.passage]](own.features))
             for own in sound
         ]
-        coherence = CausalCoherence(probes, shipped.mixing, calibration(probed, shipped.mixing))
+        coherence = CausalCoherence(probes, shipped.mixing, Sound(probed).calibration(shipped.mixing))
         moments, embeddings = Moments(unit_length=True), _embeddings(sound)
         for own in embeddings[: len(train)]:
             moments.add(own)
@@ -132,7 +132,7 @@ def _folds(documents: Sequence[Held]) -> list[int]:
 def _probes(
     read: _Reader, documents: Sequence[Held], folds: Sequence[int]
 ) -> tuple[Probes, list[Probes]]:
-    found = read([examples.opening(_start(own)) for own in documents], examples.ANY_LANGUAGE)
+    found = read([examples.opening(_start(own)) for own in documents], examples.PROBING)
     return probing.fit(found, [folds[own.passage] for own in found])
 
 

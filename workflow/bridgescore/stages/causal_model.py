@@ -6,7 +6,7 @@ from bridgescore import artifacts
 from bridgescore.backbone.spec import BackboneSpec
 from bridgescore.bridge.likelihood import MIN_SENTENCES, Array
 from bridgescore.bridge.linear import Moments
-from bridgescore.coherence.causal.calibrating import calibration
+from bridgescore.coherence.causal.calibrating import Sound
 from bridgescore.coherence.causal.model import CausalCoherence
 from bridgescore.corpus.segmentation import SEGMENTER
 from bridgescore.evaluation.shuffles import ORIGINAL
@@ -48,7 +48,7 @@ def run(
         language,
         encoder,
         covariance,
-        CausalCoherence(whole, weights, calibration(probed, weights)),
+        CausalCoherence(whole, weights, Sound(probed).calibration(weights)),
         [],
         artifacts.provenance(
             "model",

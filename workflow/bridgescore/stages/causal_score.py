@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from bridgescore import artifacts
-from bridgescore.coherence.causal.calibrating import Probed, calibration, summaries
+from bridgescore.coherence.causal.calibrating import Probed, Sound, summaries
 from bridgescore.coherence.causal.examples import START
 from bridgescore.coherence.causal.model import CausalCoherence
 from bridgescore.coherence.interface import FLAGGED
@@ -37,7 +37,7 @@ def run(
         use, name = causal_files.named(listing, "passages")
         weights = mixings[name if use == "rated" and name in mixings else WHOLE]
         others = [own for own in sound if (use, name) != ("test", own.domain)]
-        model = CausalCoherence(whole, weights, calibration(others, weights))
+        model = CausalCoherence(whole, weights, Sound(others).calibration(weights))
         scores = pd.DataFrame(_scores(model, causal_files.read_values(path)))
         frames.append(causal_files.listed(listing)[_LISTED].merge(scores, how="left"))
         if use == "test":

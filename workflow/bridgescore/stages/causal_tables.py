@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from bridgescore import artifacts
-from bridgescore.coherence.causal.examples import TESTING
+from bridgescore.coherence.causal.examples import DAMAGE, TESTING
 from bridgescore.coherence.interface import PARTS
 from bridgescore.evaluation import held_out
 from bridgescore.evaluation.bootstrap import estimate
@@ -35,7 +35,6 @@ OWN_COPIES = (
     "How often a passage outranks its own perturbed copy, in percent, with a 95% interval from "
     "resampling passages. A tie counts half."
 )
-_DAMAGE = "shuffle", "salad", "loop", "spam", "stitched"
 _INFLATING = "synonyms", "padding"
 
 
@@ -57,7 +56,7 @@ def run(*, scores: Path, baselines: list[Path], settings: dict[str, Any], out: P
         rows = chain(
             held_out.false_alarms(texts, bounded, resamples),
             held_out.damage(
-                texts, methods, _DAMAGE if corpus == "all" else _DAMAGE[:1], resamples, "auroc"
+                texts, methods, DAMAGE if corpus == "all" else DAMAGE[:1], resamples, "auroc"
             ),
             held_out.gains(texts, bounded, _INFLATING, resamples) if corpus == "all" else [],
         )

@@ -9,8 +9,19 @@ from bridgescore.bridge.likelihood import Array
 from bridgescore.coherence import scale
 from bridgescore.coherence.causal.examples import START
 from bridgescore.coherence.causal.features import Features
-from bridgescore.coherence.causal.model import Calibration, Mixing, Summary, standardised, summary
+from bridgescore.coherence.causal.model import (
+    Calibration,
+    Mixing,
+    Summary,
+    standardised,
+    strengths,
+    summary,
+)
+from bridgescore.coherence.interface import PARTS
 from bridgescore.evaluation.shuffles import ORIGINAL
+
+# Short texts may all be wholly new, and one repeated phrase must not then count without bound.
+_LEAST_VARIANCE = 0.01**2
 
 
 class Probed(NamedTuple):
@@ -24,34 +35,32 @@ def summaries(documents: Sequence[Features]) -> Summary:
     return Summary(*np.array(list(map(summary, documents))).T)
 
 
-def part_scales(probed: Sequence[Probed]) -> dict[str, scale.Scale]:
-    sound = _sound(probed)
-    found = summaries([own.values for own in sound])
-    names = "fluency", "connection", "order"
-    return {name: _scale(sound, getattr(found, name)[:, None]) for name in names}
+class Sound:
+    """The originals and their starts, with the standard scores of their parts."""
 
+    def __init__(self, probed: Sequence[Probed]) -> None:
+        sound = [own for own in probed if own.perturbation in (ORIGINAL, START)]
+        self._documents = [own.values for own in sound]
+        self._domains = np.unique([own.domain for own in sound], return_inverse=True)[1]
+        found = summaries(self._documents)
+        self._words = found.words
+        self.parts = {name: self._scale(getattr(found, name)[:, None]) for name in PARTS}
+        self._standard = standardised(found, self.parts)
 
-def calibration(probed: Sequence[Probed], mixing: Mixing) -> Calibration:
-    sound, parts = _sound(probed), part_scales(probed)
-    totals = mixing(standardised(summaries([own.values for own in sound]), parts))
-    transitions = [own.values["transition"][1:] for own in sound]
-    return Calibration(
-        **parts, transition=_scale(sound, transitions), total=_scale(sound, totals[:, None])
-    )
+    def total(self, mixing: Mixing) -> scale.Scale:
+        return self._scale(mixing(self._standard)[:, None])
 
+    def calibration(self, mixing: Mixing) -> Calibration:
+        transition = self._scale(list(map(strengths, self._documents)))
+        return Calibration(**self.parts, transition=transition, total=self.total(mixing))
 
-def _sound(probed: Sequence[Probed]) -> list[Probed]:
-    return [own for own in probed if own.perturbation in (ORIGINAL, START)]
+    def _scale(self, values: Sequence[Array] | Array) -> scale.Scale:
+        """From the half of the domains in which the value is lower.
 
-
-def _scale(sound: Sequence[Probed], values: Sequence[Array] | Array) -> scale.Scale:
-    """From the half of the domains in which the value is lower.
-
-    Sound fiction is more loosely knit than a sound abstract. Against all domains at once, a
-    threshold would drop several times its share of the looser ones.
-    """
-    domains, means = np.array([own.domain for own in sound]), np.array([*map(np.mean, values)])
-    ranked = sorted(np.unique(domains), key=lambda domain: means[domains == domain].mean())
-    rows = np.flatnonzero(np.isin(domains, ranked[: -(-len(ranked) // 2)])).tolist()
-    lengths = [int(sound[row].values["words"].sum()) for row in rows]
-    return scale.fit([values[row] for row in rows], lengths)
+        Sound fiction is more loosely knit than a sound abstract. Against all domains at once, a
+        threshold would drop several times its share of the looser ones.
+        """
+        totals = np.bincount(self._domains, [own.mean() for own in values])
+        ranked = np.argsort(totals / np.bincount(self._domains), kind="stable")
+        rows = np.flatnonzero(np.isin(self._domains, ranked[: -(-len(ranked) // 2)])).tolist()
+        return scale.fit([values[row] for row in rows], self._words[rows].tolist(), _LEAST_VARIANCE)

@@ -14,26 +14,18 @@ from bridgescore.evaluation.rewrites import FOREIGN, Copy, copies
 from bridgescore.evaluation.shuffles import ORIGINAL
 
 START = "start"  # in place of a perturbation: the first sentences of a passage
+DAMAGE = "shuffle", "salad", "loop", "spam", "stitched"  # what `coherence` must tell from sound
 
 # Of every eight passages, those that get each perturbation. A copy costs a pass or two.
 Schedule = Mapping[str, range]
-FITTING: Schedule = {
+PROBING: Schedule = {
     "shuffle": range(8),
     "stitched": range(0, 8, 2),
     "insertions": range(1, 8, 2),
     "garbled": range(1, 8, 2),
     "reversal": range(0, 8, 4),
-    "padding": range(0, 8, 4),
-    "synonyms": range(2, 8, 4),
-    "salad": range(1),
-    "spam": range(2, 3),
-    "loop": range(4, 5),
 }
-ANY_LANGUAGE: Schedule = {
-    name: turns
-    for name, turns in FITTING.items()
-    if name not in ("padding", "synonyms", "spam", "loop")
-}
+FITTING: Schedule = {**PROBING, "salad": range(1), "spam": range(2, 3), "loop": range(4, 5)}
 TESTING: Schedule = {
     "shuffle": range(8),
     "stitched": range(0, 8, 4),

@@ -9,11 +9,12 @@ from scipy.special import log_ndtr, ndtr
 
 from bridgescore.bridge.likelihood import Array
 from bridgescore.coherence.causal.features import Features
+from bridgescore.coherence.interface import PARTS
 from bridgescore.coherence.scale import Scale
 from bridgescore.coherence.stored import Stored
 
-_USUAL_WORDS = 200  # the length at which `order` has weight 1
-_CALIBRATED = ("fluency", "connection", "order")
+_PROBE_WEIGHT = 3  # at which the probe and the gain vary about as much among sound texts
+_USUAL_REPETITION = -1  # the standard score of novelty down to which a text is hardly faulted
 
 
 class Summary(NamedTuple):
@@ -47,40 +48,54 @@ def applied(probe: Mapping[str, Array], features: Features) -> Array:
     return total
 
 
+def strengths(values: Features) -> Array:
+    """Of each transition: what its context does for a sentence, and whether the probe agrees."""
+    probed = values["transition"]
+    # A long sentence is mostly its own context, so its gain for each token is less.
+    gains = values["gain"] * np.sqrt(values["counted"])
+    result: Array = gains + _PROBE_WEIGHT * _unless_repeated(probed, values)
+    return result[1:]
+
+
 def summary(values: Features) -> Summary:
-    """From a document's values for each sentence. What is repeated counts for nothing."""
-    new, counted = 1 - values["repeated"], values["counted"][1:]
-    order = values["order"][1:]
+    """From a document's values for each sentence."""
+    tokens, new = values["tokens"], 1 - values["repeated"]
     return Summary(
         values["words"].sum(),
-        np.average(values["fluency"], weights=values["tokens"] * (new + 1e-3)),
-        values["gain"][1:] @ counted / max(counted.sum(), 1),
-        np.minimum(order, order * new[1:]).mean(),
-        np.average(new, weights=values["words"]),
+        np.average(values["fluency"], weights=tokens * (new + 1e-3)),
+        strengths(values).mean(),
+        _unless_repeated(values["order"], values)[1:].mean(),
+        np.average(np.minimum(values["counted"] / tokens, new), weights=tokens),
     )
+
+
+def _unless_repeated(merits: Array, values: Features) -> Array:
+    result: Array = np.minimum(merits, merits * (1 - values["repeated"]))
+    return result
 
 
 @dataclass(frozen=True)
 class Mixing:
-    """The only numbers that ratings help to choose."""
+    """The only numbers that are fitted to ratings."""
 
-    weights: Array  # of fluency, connection and repetition
-    knees: Array  # the standard score below which fluency and connection count in full
-    growth: Array  # the power of the length by which `order` counts
+    fluency: float
+    connection: float
+    novelty: float
+    words: float  # the length at which `order` has half of its full weight
 
     def __call__(self, standard: Summary) -> Array:
-        """From standard scores, and `novelty` as it is.
+        """From standard scores. Order takes length to show, and connection stands in till then.
 
-        A fault of fluency or connection pulls a text down, and an excess hardly lifts it: else
-        plain wording on one subject would make up for any order. Order takes length to show.
+        Poor fluency or novelty pulls a text down, and an excess hardly lifts it: else polished
+        sentences would make up for any order.
         """
-        share = np.minimum(standard.words / _USUAL_WORDS, 2)
-        faults = [
-            np.logaddexp(0, 2 * (self.knees[0] - standard.fluency)) / 2,
-            np.logaddexp(0, 2 * (self.knees[1] - standard.connection)) / 2,
-            10 * (1 - standard.novelty),
-        ]
-        result: Array = standard.order * share ** self.growth[0] - self.weights @ np.array(faults)
+        share = 1 / (1 + np.square(self.words / standard.words))
+        result: Array = (
+            share * standard.order
+            + (1 - share) * self.connection * standard.connection
+            - self.fluency * np.logaddexp(0, -standard.fluency)
+            - self.novelty * np.logaddexp(0, _USUAL_REPETITION - standard.novelty)
+        )
         return result
 
 
@@ -91,12 +106,13 @@ class Calibration:
     fluency: Scale
     connection: Scale
     order: Scale
+    novelty: Scale
     transition: Scale
     total: Scale
 
 
 def standardised(found: Summary, scales: Mapping[str, Scale]) -> Summary:
-    scores = {name: scales[name](getattr(found, name), found.words) for name in _CALIBRATED}
+    scores = {name: scales[name](getattr(found, name), found.words) for name in PARTS}
     return found._replace(**scores)
 
 
@@ -112,11 +128,11 @@ class CausalCoherence(Stored):
         """`coherence`, its four parts, and `raw`."""
         standard = standardised(found, vars(self.calibration))
         raw = self.calibration.total(self.mixing(standard), found.words)
-        parts = {name: ndtr(getattr(standard, name)) for name in _CALIBRATED}
+        parts = {name: ndtr(getattr(standard, name)) for name in PARTS}
         return {"coherence": ndtr(raw), **parts, "novelty": found.novelty, "raw": raw}
 
     def surprises(self, values: Features) -> Array:
         """For each transition, -log of the share of sound texts' transitions that are weaker."""
-        standard = self.calibration.transition(values["transition"][1:], values["words"].sum())
+        standard = self.calibration.transition(strengths(values), values["words"].sum())
         result: Array = -log_ndtr(standard)
         return result

@@ -39,7 +39,7 @@ def _follows(example: Example) -> Array:
     return np.insert((np.diff(origins) == 1) & (origins[:-1] >= 0), 0, True).astype(float)
 
 
-_FLUENCY = _Task(("garbled", "salad"), lambda example: example.features["intact"], 0, 2, 0)
+_FLUENCY = _Task(("garbled",), lambda example: example.features["intact"], 0, 0.5, 0)
 _ORDER = _Task(("shuffle", "reversal"), _follows, 1, 1, 1.5)
 _TRANSITION = _Task(("shuffle", "insertions", "stitched"), _follows, 1, 1, 0)
 

@@ -1,0 +1,60 @@
+"""Choose the mixing weights: to agree with people, and to tell sound text from damaged."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+
+from bridgescore.bridge.likelihood import Array
+from bridgescore.coherence.causal.calibrating import Probed, Sound, summaries
+from bridgescore.coherence.causal.examples import DAMAGE
+from bridgescore.coherence.causal.model import Mixing, Summary, standardised
+from bridgescore.evaluation.agreement import spearman
+from bridgescore.evaluation.shuffles import ORIGINAL
+
+# In units of Spearman's correlation. Rated sets hold few faults of order, so by themselves they
+# would give it next to no weight.
+_AUROC_WORTH = 0.5
+_START = np.log([1, 1, 1, 100])
+_PENALTY = 0.002  # on the squared distance from there
+_EVALUATIONS = 200
+
+
+class Rated(NamedTuple):
+    """The texts of one set that are long enough for a score."""
+
+    found: Summary
+    ratings: Array
+    groups: NDArray[np.intp]  # from 0; a text is compared only with those of its own
+
+
+def fit(probed: Sequence[Probed], rated: Sequence[Rated]) -> Mixing:
+    """The search runs over the logarithms of the weights, so that each stays positive."""
+    merit = _merit(probed, rated)
+
+    def loss(logs: Array) -> float:
+        return _PENALTY * float(np.square(logs - _START).sum()) - merit(Mixing(*np.exp(logs)))
+
+    simplex = _START + np.eye(len(_START) + 1, len(_START), -1) * [-0.5, -0.5, -0.5, 0.5]
+    options = {"initial_simplex": simplex, "maxfev": _EVALUATIONS, "xatol": 0.01}
+    return Mixing(*np.exp(minimize(loss, _START, method="Nelder-Mead", options=options).x))
+
+
+def _merit(probed: Sequence[Probed], rated: Sequence[Rated]) -> Callable[[Mixing], float]:
+    sound, perturbations = Sound(probed), np.array([own.perturbation for own in probed])
+    found = [summaries([own.values for own in probed]), *(own.found for own in rated)]
+    standards = [standardised(own, sound.parts) for own in found]
+
+    def merit(mixing: Mixing) -> float:
+        total = sound.total(mixing)
+        scores, *of_rated = (total(mixing(own), own.words) for own in standards)
+        originals = np.sort(scores[perturbations == ORIGINAL])
+        beaten = 1 - np.searchsorted(originals, scores) / len(originals)
+        aurocs = [beaten[perturbations == name].mean() for name in DAMAGE]
+        pairs = zip(of_rated, rated, strict=True)
+        agreements = [spearman(own, texts.ratings, texts.groups) for own, texts in pairs]
+        return float(np.mean(agreements or [0]) + _AUROC_WORTH * np.sum(aurocs))
+
+    return merit
