@@ -25,7 +25,9 @@ def shipped(texts: Iterable[Text]) -> Iterator[Accuracy]:
     e5 = model.load(SHIPPED["e5"])
     found = processed(texts, "en", Embedding(e5.backbone, e5.pooling, "auto"), progress=False)
     documents = [Held(embedded.vectors, own.texts, None) for own, embedded in found if embedded]
-    return embedding_fit.accuracy(documents, e5.encoder, e5.covariance, cast(Coherence, e5.coherence))
+    return embedding_fit.accuracy(
+        documents, e5.encoder, e5.covariance, cast(Coherence, e5.coherence)
+    )
 
 
 def show(corpus: str, backbone: str, encoder: str, rows: Iterable[Accuracy]) -> None:

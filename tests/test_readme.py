@@ -110,7 +110,10 @@ def test_the_speed_table_repeats_the_published_figures():
     "page",
     [
         "README.md",
-        *(f"docs/{name}.md" for name in ("speed", "cluster", "pipeline", "scoring", "e5", "e5-tests")),
+        *(
+            f"docs/{name}.md"
+            for name in ("speed", "cluster", "pipeline", "scoring", "e5", "e5-tests")
+        ),
         *(f"docs/{name}.md" for name in ("paper", "ood", "tv-score", "coherence", "model-card")),
     ],
 )

@@ -79,5 +79,13 @@ PIECES += ["&amp;", "\\.", "> ", "- ", "# ", "|", "\0", "\ud800", "\t", "[^1]", 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=40).map("".join))
 def test_spans_are_in_order_and_within_any_source(source):
-    edges = [edge for start, end, _ in sentences(source, "markdown", "en") for edge in (start, end)]
+    edges = [
+        edge for start, end, *_ in sentences(source, "markdown", "en") for edge in (start, end)
+    ]
     assert [0, *edges, len(source)] == sorted([0, *edges, len(source)])
+
+
+def test_the_first_sentence_after_a_heading_or_a_rule_opens_a_section():
+    source = "One.\n\n## A\n\n```\nx\n```\n\nTwo. Three.\n\nFour.\n\nB\n=\n\n- Five.\n\n***\n\nSix."
+    found = sentences(source, "markdown", "en")
+    assert [own.text for own in found if own.opens_section] == ["Two.", "Five.", "Six."]

@@ -56,13 +56,21 @@ def test_the_tables_tell_sound_text_from_damaged_beside_the_baselines(run):
 
 def test_nothing_is_tested_on_what_it_was_fitted_on(run):
     fitting, test = (
-        {s for own in pd.read_parquet(run / f"causal/passages/{use}/older.parquet").query("perturbation == 'original'").sentences for s in own}
+        {
+            s
+            for own in pd.read_parquet(run / f"causal/passages/{use}/older.parquet")
+            .query("perturbation == 'original'")
+            .sentences
+            for s in own
+        }
         for use in ("fitting", "test")
     )
     assert len(fitting) > 40
     assert not fitting & test
     folds = [
-        artifacts.read_record(run / f"causal/values/{name}.parquet", "sentence-values")["parameters"]["fold"]
+        artifacts.read_record(run / f"causal/values/{name}.parquet", "sentence-values")[
+            "parameters"
+        ]["fold"]
         for name in ("test/newer", "test/older", "rated/graded")
     ]
     assert folds == ["0", "1", "*"]

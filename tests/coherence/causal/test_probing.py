@@ -17,7 +17,9 @@ def examples(seed, count=24):
         state = random.normal(size=(size, 4)) * [0.3, 1, 5, 0.01]
         state[:, 0] += intact
         features = {"tokens": np.ones(size), "state": state, "gain": random.normal(size=size)}
-        yield Example("", number, "garbled" if garbled else "original", features | {"intact": intact})
+        yield Example(
+            "", number, "garbled" if garbled else "original", features | {"intact": intact}
+        )
 
 
 @pytest.mark.parametrize("seed", range(3))

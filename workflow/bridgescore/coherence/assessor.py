@@ -12,7 +12,7 @@ from bridgescore.backbone.spec import BackboneSpec
 from bridgescore.bridge.encoder import Encoder
 from bridgescore.bridge.likelihood import MIN_SENTENCES, Array
 from bridgescore.coherence.freshness import repeated, repetitive
-from bridgescore.coherence.interface import Advance, Assessment, Documents
+from bridgescore.coherence.interface import Advance, Assessment, Documents, Sections
 from bridgescore.coherence.model import Coherence
 from bridgescore.coherence.passage import Passage
 from bridgescore.threads import one_blas_thread
@@ -51,7 +51,9 @@ class Embedding:
         """A copy for another process loads its own backbone."""
         return {key: value for key, value in vars(self).items() if key != "_backbone"}
 
-    def __call__(self, documents: Documents, advance: Advance) -> list[Embeddings]:
+    def __call__(
+        self, documents: Documents, advance: Advance, _: Sections = ()
+    ) -> list[Embeddings]:
         distinct = list(dict.fromkeys(chain.from_iterable(documents)))
         if not distinct:
             return []
@@ -80,7 +82,7 @@ class EmbeddingAssessor:
     def longest_sentence(self) -> int:
         return self.embed.spec.max_tokens
 
-    def __call__(self, documents: Documents, advance: Advance) -> list[Assessment]:
+    def __call__(self, documents: Documents, advance: Advance, _: Sections) -> list[Assessment]:
         embedded = self.embed(documents, advance)
         with one_blas_thread():
             return list(map(self.assessment, documents, embedded))

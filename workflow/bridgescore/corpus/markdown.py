@@ -28,6 +28,7 @@ class Paragraph(NamedTuple):
     prose: str
     starts: list[int]  # of each character in the source
     ends: list[int]
+    after_heading: bool = False  # or a rule
 
 
 @cache
@@ -41,13 +42,16 @@ def paragraphs(source: str) -> Iterator[Paragraph]:
         source = re.sub(r"[^\r\n]", " ", front[0]) + source[front.end() :]
     source = source.replace("\ufeff", " ").replace("\x00", " ")
     edges = [*line_starts(source), len(source)]
+    after_heading = False
     for opening, token in pairwise(_parser().parse(source)):
+        after_heading |= opening.type in ("heading_open", "hr")
         if opening.type == "paragraph_open" and token.map:
             start, end = (edges[line] for line in token.map)
             paragraph = _aligned(source, start, end, token.children or [])
             has_words = any(map(str.isalnum, paragraph.prose))
             if has_words and not _NOT_PROSE.fullmatch(token.content):
-                yield paragraph
+                yield paragraph._replace(after_heading=after_heading)
+                after_heading = False
 
 
 def _aligned(source: str, at: int, end: int, tokens: list[Token]) -> Paragraph:

@@ -11,15 +11,16 @@ class Sentence(NamedTuple):
     start: int
     end: int
     text: str  # as the backbone reads it
+    opens_section: bool = False
 
 
 def sentences(text: str, form: Form, language: str) -> list[Sentence]:
     text = encodable(text)
     if form == "markdown":
         return [
-            Sentence(starts[start], ends[end - 1], normalise(prose[start:end]))
-            for prose, starts, ends in markdown.paragraphs(text)
-            for start, end in segment(prose, language)
+            Sentence(starts[start], ends[end - 1], normalise(prose[start:end]), headed and not at)
+            for prose, starts, ends, headed in markdown.paragraphs(text)
+            for at, (start, end) in enumerate(segment(prose, language))
         ]
     spans = given_spans(text) if form == "sentences" else segment(text, language)
     return [Sentence(start, end, normalise(text[start:end])) for start, end in spans]

@@ -80,7 +80,9 @@ def fit(
             Probed("", own.passage, own.perturbation, held_out[folds[own.passage]](own.features))
             for own in sound
         ]
-        coherence = CausalCoherence(probes, shipped.mixing, Sound(probed).calibration(shipped.mixing))
+        coherence = CausalCoherence(
+            probes, shipped.mixing, Sound(probed).calibration(shipped.mixing)
+        )
         moments, embeddings = Moments(unit_length=True), _embeddings(sound)
         for own in embeddings[: len(train)]:
             moments.add(own)

@@ -6,7 +6,7 @@ from typing import Any, Protocol, TypeVar
 
 from tqdm import tqdm
 
-from bridgescore.coherence.interface import Advance, Assessment, Documents
+from bridgescore.coherence.interface import Advance, Assessment, Documents, Sections
 from bridgescore.corpus.sentences import Sentence, sentences
 from bridgescore.corpus.source import Text, too_long
 
@@ -29,7 +29,9 @@ class Work(Protocol[Result]):
     @property
     def batch_sentences(self) -> int: ...
 
-    def __call__(self, documents: Documents, advance: Advance) -> Sequence[Result]: ...
+    def __call__(
+        self, documents: Documents, advance: Advance, sections: Sections, /
+    ) -> Sequence[Result]: ...
 
 
 @dataclass(frozen=True)
@@ -85,7 +87,9 @@ def processed(
     with counter("sentences", shown=progress) as bar:
         done = 0
         for batch in _batches(texts, language, work):
-            results = iter(work([own.texts for own in batch if not own.reason], bar.update))
+            usable = [own for own in batch if not own.reason]
+            sections = [[sentence.opens_section for sentence in own.sentences] for own in usable]
+            results = iter(work([own.texts for own in usable], bar.update, sections))
             bar.clear()  # results may go to the same terminal
             yield from ((own, None if own.reason else next(results)) for own in batch)
             done += len(batch)

@@ -16,6 +16,4 @@ def run(*, passages: Path, model: str, device: str, out: Path) -> None:
     texts = (Text(0, "", "\n".join(own), form="sentences") for own in frame.sentences)
     scores = [engine.score(document).coherence for document in engine.documents(texts)]
     record = artifacts.provenance("passage-scores", [passages], signature=engine.model.signature)
-    artifacts.write_table(
-        out, frame[KEYS].assign(baseline=np.array(scores, float)), record
-    )
+    artifacts.write_table(out, frame[KEYS].assign(baseline=np.array(scores, float)), record)

@@ -13,7 +13,7 @@ from bridgescore.coherence.causal.model import CausalCoherence, summary
 from bridgescore.coherence.causal.reader import Reader
 from bridgescore.coherence.causal.reading import FEWEST_SENTENCES, Reading
 from bridgescore.coherence.freshness import repetitive
-from bridgescore.coherence.interface import Advance, Assessment, Documents
+from bridgescore.coherence.interface import Advance, Assessment, Documents, Sections
 from bridgescore.threads import one_blas_thread
 
 
@@ -30,14 +30,22 @@ class CausalAssessor:
     def longest_sentence(self) -> int:
         return self.reader.longest_sentence
 
-    def __call__(self, documents: Documents, advance: Advance) -> list[Assessment]:
+    def __call__(
+        self, documents: Documents, advance: Advance, sections: Sections
+    ) -> list[Assessment]:
         return [
-            self._assessment(documents[number], map(itemgetter(1), windows), advance)
+            self._assessment(
+                documents[number], sections[number], map(itemgetter(1), windows), advance
+            )
             for number, windows in groupby(self.reader(documents), itemgetter(0))
         ]
 
     def _assessment(
-        self, sentences: Sequence[str], readings: Iterable[Reading], advance: Advance
+        self,
+        sentences: Sequence[str],
+        opens_section: Sequence[bool],
+        readings: Iterable[Reading],
+        advance: Advance,
     ) -> Assessment:
         windows = []
         for reading in readings:
@@ -47,7 +55,8 @@ class CausalAssessor:
                 windows.append(self.coherence.probes(features) | {"trajectory": points})
             advance(len(reading) - (len(windows) > 1))
         values = joined(windows) | wording(sentences)
-        details = {name: float(own) for name, own in self.coherence(summary(values)).items()}
+        scores = self.coherence(summary(values, opens_section))
+        details = {name: float(own) for name, own in scores.items()}
         return Assessment(
             coherence=details.pop("coherence"),
             surprises=partial(self.coherence.surprises, values),
