@@ -16,17 +16,17 @@ from samples import DOC, FOREIGN, ROOT, STORY, speeches
 
 # A release that moves one of these has changed users' numbers, and must change the signature.
 SIGNATURE = (
-    "model:HASH|backbone:HuggingFaceTB/SmolLM2-135M@93efa2f097d5"
+    "model:a17ca825cf08|backbone:HuggingFaceTB/SmolLM2-135M@93efa2f097d5"
     "|architecture:causal|tokens:512|precision:float32|segmenter:sentencex-1.0.32+2|language:en"
 )
 # The sentences, spm and raw of each.
 GOLDEN = [
-    (DOC, 4, 0, 0),
-    (STORY, 8, 0, 0),
-    (STORY[::2] + STORY[1::2], 8, 0, 0),
-    ([*STORY[:5], FOREIGN, *STORY[5:]], 9, 0, 0),
-    ([*STORY, *STORY[-2:]], 10, 0, 0),
-    (STORY[:2], 2, None, 0),
+    (DOC, 4, 3.507, 0.8562),
+    (STORY, 8, 1.0423, 1.8033),
+    (STORY[::2] + STORY[1::2], 8, 1.3832, -0.0985),
+    ([*STORY[:5], FOREIGN, *STORY[5:]], 9, 1.6741, 0.5544),
+    ([*STORY, *STORY[-2:]], 10, 1.0278, -0.8610),
+    (STORY[:2], 2, None, 1.6965),
 ]
 
 
@@ -52,7 +52,7 @@ def test_each_part_falls_under_its_own_damage_and_coherence_with_it(scorer, part
     pair = copies(STORY, speeches(8, 3), [damage], testing=True)
     sound, damaged = scorer.score([copy.sentences for copy in pair])
     assert 0 <= getattr(damaged, part) < getattr(sound, part) - 0.3 < 0.7
-    assert damaged.coherence < 0.1 < sound.coherence
+    assert damaged.coherence < sound.coherence - 0.6
 
 
 def test_longer_synonyms_and_padding_gain_nothing(scorer):
@@ -65,6 +65,16 @@ def test_tokenised_text_in_lower_case_scores_as_its_clean_form(scorer):
     tokenised = [re.sub(r"([.,:])", r" \1", sentence.lower()) for sentence in STORY]
     clean, other = scorer.score([STORY, " ".join(tokenised)])
     assert (other.sentences, other.raw) == (8, pytest.approx(clean.raw, abs=1e-4))
+
+
+def test_a_change_of_subject_at_a_heading_counts_for_little(scorer):
+    first, second = " ".join(STORY[:4]), " ".join(speeches(1, 3)[0])
+    joined, headed = scorer.score(
+        [f"{first}\n\n{second}", f"{first}\n\n## Politics\n\n{second}"], markdown=True
+    )
+    assert headed.fluency == pytest.approx(joined.fluency)
+    assert headed.connection > joined.connection + 0.05
+    assert headed.raw > joined.raw + 0.1
 
 
 def test_two_sentences_have_a_coherence_and_can_be_explained_and_compared(scorer):
@@ -203,12 +213,12 @@ def test_a_text_outranks_its_reverse_which_has_the_same_spm(scorer):
     assert ratios == pytest.approx([1] * 12, rel=1e-4)
 
 
-def test_compare_tells_real_text_from_shuffled(scorer):
+def test_compare_tells_real_text_from_shuffled(scorer, e5):
     real = speeches(12, 6)
     shuffled = [np.random.default_rng(0).permutation(sentences) for sentences in real]
     found = scorer.compare([*real, ""], [*shuffled, DOC])
     assert (found.pairs, found.unscored) == (12, (1, 0))
-    assert found.coherence.difference.high < 0 < found.spm.difference.low
+    assert found.coherence.difference.high < 0 < e5.compare(real, shuffled).spm.difference.low
     assert found.coherence.p_value < 0.01
     assert found.sentences.p_value == 1
 
@@ -229,12 +239,14 @@ def test_every_public_name_is_documented():
 
 def test_the_recipes_in_the_manual_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    pd.DataFrame({"text": [" ".join(STORY), None, DOC]}, index=[7, 3, 5]).to_csv("stories.csv")
+    pd.DataFrame({"text": [" ".join(STORY), None, " ".join(GOLDEN[4][0])]}, index=[7, 3, 5]).to_csv(
+        "stories.csv"
+    )
     manual = (ROOT / "docs/python.md").read_text().partition("## Recipes")[2]
     names = {}
     for recipe in re.findall(r"```python\n(.*?)```", manual, re.S):
         exec(recipe, names)
-    expected = norm.cdf([GOLDEN[1][3], np.nan, GOLDEN[0][3]]).tolist()
+    expected = norm.cdf([GOLDEN[1][3], np.nan, GOLDEN[4][3]]).tolist()
     assert list(names["frame"].coherence) == pytest.approx(expected, abs=1e-3, nan_ok=True)
     assert list(names["scored"].to_pandas().coherence) == pytest.approx(
         expected, abs=1e-3, nan_ok=True

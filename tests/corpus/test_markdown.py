@@ -54,7 +54,7 @@ def test_only_prose_is_sentences_and_each_points_into_the_source(ending):
         "It shut",
         "It stayed shut.",
     ]
-    assert [source[start:end].replace(ending, "\n") for start, end, _ in found] == [
+    assert [source[start:end].replace(ending, "\n") for start, end, *_ in found] == [
         'The [mill](https://example.org/a_(b).html "A title. Really.") **opened** early.',
         "It hired\n`ten` men &amp; a \\*boy\\*.",
         "Trade [grew][ref] at <https://example.org/x.y> the\n> river.",
