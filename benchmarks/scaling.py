@@ -88,6 +88,9 @@ def main() -> None:
             print(f"sotu,{name},score,{metric}_{unit},{one:.1f},,,{size},")
             print(f"sotu,{name},score,{metric}_{unit},{ten:.1f},,,{10 * size},")
             print(f"sotu,{name},score,{metric}_ratio,{ten / one:.2f},,,{10 * size},", flush=True)
+        if model != "e5":
+            ratio = large[1] / measured("e5", list(texts(10 * size)))[1]
+            print(f"sotu,{name},score,work_ratio_to_e5,{ratio:.1f},,,{10 * size},", flush=True)
 
 
 if __name__ == "__main__":

@@ -130,7 +130,7 @@ class PackedLlama:
         return attended.transpose(1, 2)[:, skipped:].flatten(2).flatten(0, 1)
 
     def _normalised(self, states: Tensor) -> Tensor:
-        squares = torch.linalg.vector_norm(states, dim=1, keepdim=True).square_()
+        squares: Tensor = torch.linalg.vector_norm(states, dim=1, keepdim=True).square_()
         return states * squares.div_(states.shape[1]).add_(self._epsilon).rsqrt_()
 
 

@@ -38,7 +38,7 @@ class _Material:
         return [(int(index), self.sentences[index]) for index in order]
 
     def one_of(self, items: Sequence[str]) -> str:
-        return items[self.random.integers(len(items))]
+        return items[int(self.random.integers(len(items)))]
 
     def phrase(self, phrases: Sequence[str]) -> str:
         return self.one_of(phrases[self.testing :: 2])
@@ -46,7 +46,7 @@ class _Material:
     def foreign(self, count: int) -> Rewritten:
         """Each from another donor, as far as there are enough."""
         donors = np.resize(self.random.permutation(len(self.donors)), count)
-        return [(FOREIGN, self.one_of(self.donors[donor])) for donor in donors]
+        return [(FOREIGN, self.one_of(self.donors[donor])) for donor in donors.tolist()]
 
 
 def _shuffle(material: _Material) -> Rewritten:

@@ -1,7 +1,7 @@
 """Choose the mixing weights: to agree with people, and to tell sound text from damaged."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,7 +38,7 @@ def fit(probed: Sequence[Probed], rated: Sequence[Rated]) -> Mixing:
         return _PENALTY * float(np.square(logs - _START).sum()) - merit(Mixing(*np.exp(logs)))
 
     simplex = _START + np.eye(len(_START) + 1, len(_START), -1) * [-0.5, -0.5, -0.5, 0.5]
-    options = {"initial_simplex": simplex, "maxfev": _EVALUATIONS, "xatol": 0.01}
+    options: Any = {"initial_simplex": simplex, "maxfev": _EVALUATIONS, "xatol": 0.01}
     return Mixing(*np.exp(minimize(loss, _START, method="Nelder-Mead", options=options).x))
 
 
