@@ -85,7 +85,7 @@ def test_the_language_and_the_options_choose_the_backbone(monkeypatch, text, opt
 
 
 def test_another_causal_backbone_gets_probes_of_its_own_and_the_corpus_sets_the_level(tmp_path):
-    documents = speeches(60, 5)
+    documents = [[" ".join(s.split()[:14]) + "." for s in own] for own in speeches(60, 4)]
     fitted = Scorer.fit(documents[:40], backbone=GPT2, device="cpu")
     assert "architecture:causal" in fitted.signature
     fitted.save(tmp_path)

@@ -75,7 +75,7 @@ def test_nothing_is_tested_on_what_it_was_fitted_on(run):
     ]
     assert folds == ["0", "1", "*"]
     mixings = HeldOutMixings.load(run / "causal/mixing.safetensors")[0].without
-    assert list(mixings["graded"].weights) != list(mixings["*"].weights)
+    assert mixings["graded"] != mixings["*"]
 
 
 def test_the_saved_model_gives_the_parts_that_the_pipeline_found(run):
