@@ -22,6 +22,55 @@ def test_the_headline_table_repeats_the_published_figures():
         assert list(map(float, cells)) == list(published.loc[tasks, column])
 
 
+def _cells(page, header):
+    """Each row's label, and the figures in each of its cells."""
+    table = (ROOT / page).read_text().partition(f"\n| {header} |")[2].partition("\n\n")[0]
+    rows = [line.split("|")[1:-1] for line in table.splitlines()[2:]]
+    assert len(rows) > 4
+    for label, *cells in rows:
+        yield label, [list(map(float, re.findall(r"-?\d+\.\d+", cell))) for cell in cells]
+
+
+def _assert_repeats(name, keys, cells):
+    published = _published(f"default/causal-{name}").set_index(["corpus", "task", "method"])
+    for key, cell in zip(keys, cells, strict=True):
+        found = published.loc[[key], ["value", "low", "high"]] if key in published.index else None
+        expected = [] if found is None else list(found.iloc[0])
+        assert cell in (expected, expected[:1]), key
+
+
+METHODS = "causal", "e5", "perplexity", "length"
+PARTS = [f"causal/{part}" for part in ("fluency", "connection", "order", "novelty")]
+COLUMNS = {
+    ("Rated set", "ratings"): [
+        *(("*", task, "causal") for task in ("all", "scored", "within_systems")),
+        *(("*", "all", method) for method in METHODS[1:]),
+    ],
+    ("Damage", "domains"): [("all", "*", method) for method in METHODS],
+    ("Domain", "domains"): [
+        *(("*", task, method) for task in ("sound", "shuffle") for method in METHODS[:2]),
+        ("*", "transitions", "causal"),
+    ],
+    ("Copy", "copies"): [("all", "*", method) for method in ("causal", *PARTS, "e5")],
+}
+
+
+@pytest.mark.parametrize(("header", "name"), COLUMNS)
+def test_the_tests_of_the_default_model_repeat_the_published_figures(header, name):
+    columns = COLUMNS[header, name]
+    for label, cells in _cells("docs/coherence.md", header):
+        row = label.split("`")[1]
+        keys = [tuple(row if part == "*" else part for part in key) for key in columns]
+        _assert_repeats(name, keys, cells[: len(keys)])
+
+
+def test_the_headline_of_the_default_model_repeats_the_published_figures():
+    tasks = "shuffle", "salad", "loop", "spam", "stitched", "sound"
+    rows = [("ratings", "mean", "all"), *(("domains", "all", task) for task in tasks)]
+    for (name, *row), (_, cells) in zip(rows, _cells("README.md", "Test"), strict=True):
+        _assert_repeats(name, [(*row, method) for method in METHODS], cells)
+
+
 def _figures(rows):
     return {*rows.value, *rows.low, *rows.high}
 
