@@ -16,17 +16,17 @@ from samples import DOC, FOREIGN, ROOT, STORY, speeches
 
 # A release that moves one of these has changed users' numbers, and must change the signature.
 SIGNATURE = (
-    "model:a17ca825cf08|backbone:HuggingFaceTB/SmolLM2-135M@93efa2f097d5"
+    "model:415ddea88cb2|backbone:HuggingFaceTB/SmolLM2-135M@93efa2f097d5"
     "|architecture:causal|tokens:512|precision:float32|segmenter:sentencex-1.0.32+2|language:en"
 )
 # The sentences, spm and raw of each.
 GOLDEN = [
-    (DOC, 4, 3.507, 0.8562),
-    (STORY, 8, 1.0423, 1.8033),
-    (STORY[::2] + STORY[1::2], 8, 1.3832, -0.0985),
-    ([*STORY[:5], FOREIGN, *STORY[5:]], 9, 1.6741, 0.5544),
-    ([*STORY, *STORY[-2:]], 10, 1.0278, -0.8610),
-    (STORY[:2], 2, None, 1.6965),
+    (DOC, 4, 3.507, 0.5829),
+    (STORY, 8, 1.0423, 1.8301),
+    (STORY[::2] + STORY[1::2], 8, 1.3832, -0.1464),
+    ([*STORY[:5], FOREIGN, *STORY[5:]], 9, 1.6741, 0.5635),
+    ([*STORY, *STORY[-2:]], 10, 1.0278, -0.8787),
+    (STORY[:2], 2, None, 1.7181),
 ]
 
 
@@ -53,6 +53,14 @@ def test_each_part_falls_under_its_own_damage_and_coherence_with_it(scorer, part
     sound, damaged = scorer.score([copy.sentences for copy in pair])
     assert 0 <= getattr(damaged, part) < getattr(sound, part) - 0.3 < 0.7
     assert damaged.coherence < sound.coherence - 0.6
+
+
+def test_a_few_lines_of_keywords_fail_though_each_helps_to_predict_the_next(scorer):
+    (spam,) = scorer.score(
+        "Best cheap bread online. Buy cheap bread best price bakery near me. Fresh bread delivery "
+        "cheap bread deals today. Click here best bakery bread discount cheap fresh order now."
+    )
+    assert spam.coherence < 0.02 < 0.8 < spam.connection
 
 
 def test_longer_synonyms_and_padding_gain_nothing(scorer):

@@ -15,6 +15,7 @@ from bridgescore.coherence.stored import Stored
 
 _PROBE_WEIGHT = 3  # at which the probe and the gain vary about as much among sound texts
 _AT_HEADING = 0.1  # a transition's weight there: a new section may change the subject
+_UNREADABLE = -2  # the standard score of fluency at which good connection counts half
 _USUAL_REPETITION = -1  # the standard score of novelty down to which a text is hardly faulted
 
 
@@ -89,12 +90,15 @@ class Mixing:
         """From standard scores. Order takes length to show, and connection stands in till then.
 
         Poor fluency or novelty pulls a text down, and an excess hardly lifts it: else polished
-        sentences would make up for any order.
+        sentences would make up for any order. Good connection counts only if the sentences
+        read, since a heap of keywords gains the most from its context.
         """
         share = 1 / (1 + np.square(self.words / standard.words))
+        readable = ndtr(standard.fluency - _UNREADABLE)
+        connection = np.minimum(standard.connection, readable * standard.connection)
         result: Array = (
             share * standard.order
-            + (1 - share) * self.connection * standard.connection
+            + (1 - share) * self.connection * connection
             - self.fluency * np.logaddexp(0, -standard.fluency)
             - self.novelty * np.logaddexp(0, _USUAL_REPETITION - standard.novelty)
         )
