@@ -1,3 +1,4 @@
+import functools
 import hashlib
 import os
 import threading
@@ -74,9 +75,17 @@ def e5():
     return Scorer.load("e5", device="cpu")
 
 
+@pytest.fixture(scope="session")
+def shared_network():
+    from bridgescore.coherence.causal.network import Network
+
+    return functools.lru_cache(2)(Network)
+
+
 @pytest.fixture
-def command(tmp_path, monkeypatch, capsys):
-    """Runs a subcommand within this process, in an empty folder."""
+def command(tmp_path, monkeypatch, capsys, shared_network):
+    """Runs a subcommand within this process, in an empty folder. A causal model is loaded once."""
+    monkeypatch.setattr("bridgescore.coherence.causal.network.Network", shared_network)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(os, "environ", dict(os.environ))
 

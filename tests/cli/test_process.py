@@ -49,8 +49,8 @@ def test_standard_input_streams_in_flat_memory_and_a_closed_pipe_ends_it_quietly
         watchdog.daemon = True
         watchdog.start()
         peaks = []
-        padded = json.dumps({"text": DOC, "padding": "x" * 20_000}) + "\n"
-        for count in (1, 1000, 10_000):  # each answered while the input is still open
+        padded = json.dumps({"text": DOC, "padding": "x" * 80_000}) + "\n"
+        for count in (1, 600, 2500):  # each answered while the input is still open
 
             def feed(count=count):
                 process.stdin.writelines(padded for _ in range(count))
