@@ -29,7 +29,7 @@ SYNONYMS = dict(
     """.split()  # noqa: SIM905
 )
 
-# Fitting draws on the even items of these three, and testing on the odd ones.
+# The tests draw on the odd items of these three, and any other use on the even ones.
 OPENERS = (
     "It is important to note that",
     "It should be pointed out that",

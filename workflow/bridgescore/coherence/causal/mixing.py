@@ -11,6 +11,7 @@ from bridgescore.bridge.likelihood import Array
 from bridgescore.coherence.causal.calibrating import Probed, Sound, summaries
 from bridgescore.coherence.causal.examples import DAMAGE
 from bridgescore.coherence.causal.model import Mixing, Summary, standardised
+from bridgescore.evaluation.accuracy import mixed
 from bridgescore.evaluation.agreement import spearman
 from bridgescore.evaluation.shuffles import ORIGINAL
 
@@ -50,11 +51,15 @@ def _merit(probed: Sequence[Probed], rated: Sequence[Rated]) -> Callable[[Mixing
     def merit(mixing: Mixing) -> float:
         total = sound.total(mixing)
         scores, *of_rated = (total(mixing(own), own.words) for own in standards)
-        originals = np.sort(scores[perturbations == ORIGINAL])
-        beaten = 1 - np.searchsorted(originals, scores) / len(originals)
-        aurocs = [beaten[perturbations == name].mean() for name in DAMAGE]
+        originals = scores[perturbations == ORIGINAL]
+        aurocs = [_auroc(originals, scores[perturbations == name]) for name in DAMAGE]
         pairs = zip(of_rated, rated, strict=True)
         agreements = [spearman(own, texts.ratings, texts.groups) for own, texts in pairs]
         return float(np.mean(agreements or [0]) + _AUROC_WORTH * np.sum(aurocs))
 
     return merit
+
+
+def _auroc(originals: Array, copies: Array) -> float:
+    task = mixed(-originals, -copies, np.zeros(len(copies), np.intp))
+    return float(task.accuracy(np.ones(len(originals)))) / 100
