@@ -14,6 +14,7 @@ from bridgescore.evaluation.shuffles import PAPER_SHUFFLES
 
 ROOT = Path(__file__).parents[1]
 EXAMPLES = ROOT / "workflow/bridgescore/examples"
+RELEASE = ROOT / "tests/release/d6ba2a8"
 DOC = "The mill opened in May. It hired ten men. Trade grew. It shut in June."
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 E5 = "intfloat/e5-small-v2"

@@ -4,8 +4,9 @@ import os
 import re
 import subprocess
 import sys
+import tarfile
 
-from samples import ROOT
+from samples import RELEASE, ROOT
 
 
 def snakemake(folder, *arguments, ok=True, **environment):
@@ -24,3 +25,10 @@ def snakemake(folder, *arguments, ok=True, **environment):
 
 def planned(folder, *arguments):
     return set(re.findall(r"^(?:local)?rule (\w+):", snakemake(folder, "-n", *arguments), re.M))
+
+
+def released_run(folder):
+    """Unpack a small run of the last release, with its corpus, configuration and cache."""
+    with tarfile.open(RELEASE / "run.tar.xz") as archive:
+        archive.extractall(folder, filter="data")
+    return folder / "results/old"
