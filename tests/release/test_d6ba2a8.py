@@ -30,7 +30,8 @@ def assert_same(results, name):
     assert len(results) == len(RESULTS[name]) > 0
     for result, expected in zip(results, RESULTS[name], strict=True):
         for key, value in expected.items():
-            assert getattr(result, key) == pytest.approx(value, rel=1e-3), key
+            close = pytest.approx(value, rel=1e-3) if isinstance(value, float) else value
+            assert getattr(result, key) == close, key
 
 
 def test_every_name_keeps_its_fields_and_parameters_in_their_order():
