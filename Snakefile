@@ -6,24 +6,16 @@ min_version("9.27")
 
 
 include: "workflow/rules/setup.smk"
-include: "workflow/rules/download.smk"
-include: "workflow/rules/segment.smk"
+include: "workflow/rules/corpus.smk"
 include: "workflow/rules/embed.smk"
 include: "workflow/rules/train.smk"
-include: "workflow/rules/covariance.smk"
-include: "workflow/rules/shuffle.smk"
-include: "workflow/rules/score.smk"
-include: "workflow/rules/model.smk"
-include: "workflow/rules/report.smk"
-include: "workflow/rules/classifier.smk"
-include: "workflow/rules/baselines.smk"
-include: "workflow/rules/comparisons.smk"
-include: "workflow/rules/trust.smk"
-include: "workflow/rules/detection.smk"
-include: "workflow/rules/identification.smk"
+include: "workflow/rules/methods.smk"
+include: "workflow/rules/evaluation.smk"
+include: "workflow/rules/attribution.smk"
 include: "workflow/rules/ood.smk"
 include: "workflow/rules/causal.smk"
 include: "workflow/rules/filter.smk"
+include: "workflow/rules/report.smk"
 
 
 report: "workflow/captions/workflow.rst"
@@ -33,35 +25,34 @@ rule all:
     """Tables, figures, models, and the summary of what was used and chosen."""
     default_target: True
     input:
-        rules.tables.output,
+        TABLES_OF["all"],
         rules.figures.output,
         rules.summary.output,
-        each(rules.save_model.output.description, SAVED),
+        expand(
+            rules.save_model.output.description,
+            zip,
+            **columns([("", m) for m in plan.saved()], SEEDS),
+        ),
 
 
 rule coherence:
     """Every test of `coherence` that the configuration has the data for, beside the baselines."""
     input:
-        rules.card.output,
-        rules.perturbations.output,
-        rules.perturbations_sample.output if lineups.sampled(EVERY_METHOD, config) else [],
-        rules.ratings.output if RATERS else [],
-        rules.locations.output,
-        rules.calibration.output,
-        rules.ablation.output,
+        required(TESTED, WITHIN_NEEDS),
+        TABLES_OF["coherence"],
 
 
 rule causal:
     """A model like the default one, and its tables."""
     input:
         rules.causal_model.output,
-        rules.causal_tables.output,
+        TABLES_OF["causal"],
 
 
 rule ood:
     """TV Score and its baselines: tables, figures and summary."""
     input:
-        rules.ood_tables.output,
+        TABLES_OF["ood"],
         rules.ood_summary.output,
         expand(rules.ood_figures.output, model=OOD_MODELS),
 
@@ -71,19 +62,18 @@ rule reproduce:
     input:
         rules.all.input,
         rules.timing.output,
-        [rules.classifiers.output, rules.baselines.output, rules.perplexity.output]
-        if CONTENDERS
-        else [],
-        rules.transfer.output if plan.results("across") else [],
-        [rules.detection.output, rules.detectors.output, rules.cost.output] if ANSWERED else [],
-        rules.identification.output if IDENTIFYING else [],
-        [rules.ood.input, rules.ood_wordings.output] if OOD else [],
+        TABLES_OF["reproduce"],
+        rules.ood.input if OOD else [],
 
 
 rule models:
     """A directory for each encoder and seed that `bridgescore score --model` loads."""
     input:
-        each(rules.save_model.output.description, SAVED),
+        expand(
+            rules.save_model.output.description,
+            zip,
+            **columns([("", m) for m in plan.saved()], SEEDS),
+        ),
 
 
 rule fetch:
@@ -106,7 +96,7 @@ rule fetch_baselines:
 rule embeddings:
     """The costly part: each corpus through the backbones of the models that use it."""
     input:
-        each(rules.collect.output, plan.embedded(), [None]),
+        expand(rules.collect.output, zip, **columns(plan.embedded())),
 
 
 rule filter:

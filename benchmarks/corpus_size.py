@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 import yaml
 
-from bridgescore.corpus.readers import package_folder
+from bridgescore.corpus.configured import package_folder
 from runs import HEADER, ROOT, receipts, row, timed
 
 _WORDS, _SUBJECT = 20, 60  # of a sentence, and of the stretch of the vocabulary that it is about

@@ -12,22 +12,21 @@ from pathlib import Path
 from typing import cast
 
 from bridgescore import Accuracy, InputError, Scorer, read
-from bridgescore.coherence.assessor import Embedding
-from bridgescore.coherence.model import Coherence
+from bridgescore.coherence.features.assessor import Embedding
+from bridgescore.coherence.features.model import Coherence
 from bridgescore.corpus.source import Text
+from bridgescore.plan.shipped import SHIPPED
 from bridgescore.scoring import embedding_fit, model
 from bridgescore.scoring.documents import processed
 from bridgescore.scoring.holdout import Held
-from bridgescore.shipped import SHIPPED
 
 
 def shipped(texts: Iterable[Text]) -> Iterator[Accuracy]:
     e5 = model.load(SHIPPED["e5"])
     found = processed(texts, "en", Embedding(e5.backbone, e5.pooling, "auto"), progress=False)
     documents = [Held(embedded.vectors, own.texts, None) for own, embedded in found if embedded]
-    return embedding_fit.accuracy(
-        documents, e5.encoder, e5.covariance, cast(Coherence, e5.coherence)
-    )
+    bridge = model.Bridge(e5.encoder, e5.covariance, {})
+    return embedding_fit.accuracy(documents, bridge, cast(Coherence, e5.coherence))
 
 
 def show(corpus: str, backbone: str, encoder: str, rows: Iterable[Accuracy]) -> None:

@@ -13,11 +13,11 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from bridgescore.arrays import Array
 from bridgescore.backbone import hub
+from bridgescore.backbone.matmul import Float32
 from bridgescore.backbone.model import Backbone
-from bridgescore.backbone.products import Float32
 from bridgescore.backbone.spec import BackboneSpec
-from bridgescore.bridge.likelihood import Array
 from peers import Embed, Peers
 from runs import row
 

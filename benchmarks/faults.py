@@ -19,7 +19,7 @@ from pathlib import Path
 import pandas as pd
 import yaml
 
-from bridgescore.config import Config
+from bridgescore.plan.config import Config
 from runs import HEADER, ROOT, command, receipts, row, timed
 
 _DEMO = yaml.safe_load((ROOT / "config.yaml").read_text("utf-8"))

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 import transformers
 
-from bridgescore.bridge.likelihood import Array
+from bridgescore.arrays import Array
 
 Embed = Callable[[Sequence[str], int], Array]
 

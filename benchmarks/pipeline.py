@@ -9,9 +9,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bridgescore.config import Config, load
 from bridgescore.errors import InputError
-from bridgescore.plan import Plan, backbone_of, encoder_of
+from bridgescore.plan.config import Config, load
+from bridgescore.plan.experiments import Plan, backbone_of, encoder_of
 from runs import ROOT, timed
 
 _TARGETS = "tables", "figures", "summary"

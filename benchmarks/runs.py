@@ -9,7 +9,7 @@ from typing import Any
 
 import yaml
 
-from bridgescore.config import Config
+from bridgescore.plan.config import Config
 
 ROOT = Path(__file__).resolve().parents[1]
 HEADER = "corpus,task,method,metric,value,low,high,n,paper"

@@ -16,7 +16,7 @@ import time
 from collections.abc import Callable, Iterable
 from itertools import islice
 
-from bridgescore.corpus.readers import package_folder
+from bridgescore.corpus.configured import package_folder
 from bridgescore.corpus.sentences import sentences
 
 SENTENCES = {"default": 200, "e5": 2000}  # at the smaller size

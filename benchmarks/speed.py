@@ -20,20 +20,18 @@ import torch
 import yaml
 
 import embedding
-from bridgescore import artifacts
+from bridgescore import Scorer
 from bridgescore.backbone import hub
 from bridgescore.backbone.model import Backbone
 from bridgescore.bridge.likelihood import spm
-from bridgescore.coherence.assessor import EmbeddingAssessor
-from bridgescore.coherence.passage import Passage
-from bridgescore.config import Config
+from bridgescore.coherence.document import Passage
+from bridgescore.coherence.features.assessor import EmbeddingAssessor
 from bridgescore.corpus.source import Text
 from bridgescore.evaluation.selection import HeldOut
-from bridgescore.files import write_text
-from bridgescore.scoring import model
-from bridgescore.scoring.engine import Engine
-from bridgescore.shipped import SHIPPED
-from bridgescore.stages import loading
+from bridgescore.plan.config import Config
+from bridgescore.scoring.documents import segmented
+from bridgescore.store import artifacts, loading
+from bridgescore.store.files import write_text
 from peers import Peers
 from runs import HEADER, ROOT, row, timed
 
@@ -66,8 +64,8 @@ def tested_documents(folder: Path, config: Config, corpus: str) -> dict[str, lis
 
 def scoring(corpus: str, texts: list[Text], device: str, precision: str) -> Iterator[str]:
     """The model e5: its rate, the share that is not the backbone's, and its accuracy."""
-    engine = Engine(model.load(SHIPPED["e5"]), device=device, precision=precision)
-    list(map(engine.score, engine.documents(texts[:1])))  # start-up would flatter the share
+    scorer = Scorer.load("e5", device=cast(Any, device), precision=cast(Any, precision))
+    scorer.score(texts[:1])  # start-up would flatter the share
     embed, within = Backbone.embed, []
 
     def clocked(*arguments: Any) -> Any:
@@ -78,13 +76,15 @@ def scoring(corpus: str, texts: list[Text], device: str, precision: str) -> Iter
 
     with patch.object(Backbone, "embed", clocked):
         start = time.perf_counter()
-        documents = [own for own in engine.documents(texts) if not engine.score(own).reason]
+        scores = scorer.score(texts)
         whole = time.perf_counter() - start
+    scored = (text for text, score in zip(texts, scores, strict=True) if not score.reason)
+    documents = [segmented(text, "en", 0) for text in scored]
     count = sum(len(document.sentences) for document in documents)
     line = partial(row, corpus, "score", f"bridgescore/{precision}")
     yield line("sentences_per_second", value=count / whole, n=count)
     yield line("percent_outside_backbone", value=100 * (1 - sum(within) / whole), n=count)
-    fitted, e5 = engine.model, cast(EmbeddingAssessor, engine.assessor)
+    fitted, e5 = scorer._model, cast(EmbeddingAssessor, scorer._assessor)
     embedded = e5.embed([own.texts for own in documents], lambda _: None)
     passages = [Passage.of(e.vectors, d.texts) for e, d in zip(embedded, documents, strict=True)]
     held_out = HeldOut(passages, ["block_1"], "benchmark")

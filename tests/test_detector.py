@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 import torch
 
-from bridgescore import InputError, OODDetector, artifacts
-from bridgescore.layers.methods import METHODS
+from bridgescore import InputError, OODDetector
+from bridgescore.registry.ood_methods import METHODS
+from bridgescore.store import artifacts
 from samples import GPT2, layer_walks, questions, tiny_model
 
 INSIDE = questions("arithmetic")

@@ -178,7 +178,7 @@ def test_another_language_and_a_cut_sentence_get_warnings_and_english_gets_none(
 
 def test_a_document_past_the_limit_is_refused_without_the_backbone():
     scorer = Scorer.load()
-    scorer._engine.assessor.reader._loaded = None
+    scorer._assessor.reader._loaded = None
     characters, sentences = scorer.score(["a" * 5_000_001, ["Go."] * 100_001])
     assert characters.reason.startswith("too long: the limit is 5,000,000 characters")
     assert sentences.reason.startswith("too long: the limit is 100,000 sentences")

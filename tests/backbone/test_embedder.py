@@ -3,12 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from bridgescore.artifacts import column_matrix
 from bridgescore.backbone import embedder
 from bridgescore.backbone.cache import EmbeddingCache
 from bridgescore.backbone.embedder import Embedder
 from bridgescore.backbone.hub import fetch
 from bridgescore.backbone.spec import BackboneSpec, Embedded
+from bridgescore.store.artifacts import column_matrix
 from samples import MINILM
 
 SPEC = BackboneSpec("model", "revision")

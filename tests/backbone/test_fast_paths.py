@@ -8,8 +8,8 @@ import pytest
 import torch
 import transformers
 
+from bridgescore.backbone import matmul, packed
 from bridgescore.backbone import model as models
-from bridgescore.backbone import packed, products
 from bridgescore.backbone.hub import fetch, locate
 from bridgescore.backbone.model import Backbone
 from bridgescore.backbone.spec import POOLINGS, BackboneSpec
@@ -81,8 +81,8 @@ def test_the_same_holds_for_other_architectures(tiny):
 @pytest.mark.parametrize("onednn", [True, False])
 def test_an_int8_product_is_that_of_rounded_numbers_on_any_processor(monkeypatch, onednn):
     if not onednn:
-        monkeypatch.setattr(products, "_ONEDNN", False)
-        monkeypatch.setattr(products, "_has_integers", lambda: False)
+        monkeypatch.setattr(matmul, "_ONEDNN", False)
+        monkeypatch.setattr(matmul, "_has_integers", lambda: False)
     random = np.random.default_rng(0)
     weight, bias, rows = (
         random.normal(size=(9, 70)),
@@ -94,9 +94,9 @@ def test_an_int8_product_is_that_of_rounded_numbers_on_any_processor(monkeypatch
     scale = np.abs(weight).max(axis=1, keepdims=True) / 127
     step = (rows.max(axis=1).clip(min=1e-30) - rows.min(axis=1).clip(max=0))[:, None] / 254
     expected = (np.rint(rows / step) * step) @ (np.rint(weight / scale) * scale).T + bias
-    np.testing.assert_allclose(products.Int8(*tensors[:2])(tensors[2]), expected, 1e-4, 1e-4)
+    np.testing.assert_allclose(matmul.Int8(*tensors[:2])(tensors[2]), expected, 1e-4, 1e-4)
     np.testing.assert_allclose(
-        products.Float32(*tensors[:2])(tensors[2]), rows @ weight.T + bias, 1e-3, 1e-4
+        matmul.Float32(*tensors[:2])(tensors[2]), rows @ weight.T + bias, 1e-3, 1e-4
     )
 
 

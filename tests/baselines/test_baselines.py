@@ -3,9 +3,9 @@ from math import log, pi
 import numpy as np
 import pytest
 
+from bridgescore.baselines import length
 from bridgescore.baselines.bbscore import bbscore, fit_variance
 from bridgescore.baselines.cosine import cosine
-from bridgescore.baselines.length import length
 
 # Four points, so T = 3. The inner two lie 1 and 2 from the line, each with t(T - t)/T = 2/3.
 PATH = np.array([[0.0, 0], [1, 1], [2, -2], [3, 0]])
@@ -37,4 +37,4 @@ def test_cosine_of_a_long_document():
 
 
 def test_length_counts_sentences():
-    assert list(length(np.zeros((2, 7), dtype=np.int32))) == [7, 7]
+    assert list(length.score(np.zeros((2, 7), dtype=np.int32))["length"]) == [7, 7]

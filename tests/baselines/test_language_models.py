@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from bridgescore.backbone import hub
 from bridgescore.backbone.causal import CausalModel
-from bridgescore.backbone.memo import remembered
-from bridgescore.backbone.refill import Refiller, mask_starts, substituted
+from bridgescore.backbone.mask_filling import Refiller, mask_starts, substituted
+from bridgescore.backbone.output_cache import remembered
 from bridgescore.backbone.spec import BackboneSpec, Surprise
 from bridgescore.baselines import detectors
 from bridgescore.errors import InputError

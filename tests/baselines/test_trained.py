@@ -9,9 +9,9 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bridgescore.baselines import entity_grid, unified
+from bridgescore.baselines import classifier, entity_grid, unified
 from bridgescore.baselines.bbscore import bbscore, window_bbscore
-from bridgescore.bridge import authors, classifier
+from bridgescore.bridge import authors
 from bridgescore.bridge.covariance import fit_covariance
 from bridgescore.bridge.dense import dense_spm, time_precision
 from bridgescore.bridge.likelihood import spm, window_spm
@@ -62,7 +62,7 @@ def test_transitions_are_those_counted_one_by_one(seed, length, entities, histor
 
 
 def test_a_grid_has_a_column_for_each_entity():
-    grid = entity_grid.grid_of([{"mill": "S", "may": "X"}, {}, {"man": "O", "mill": "X"}])
+    grid = entity_grid.document([{"mill": "S", "may": "X"}, {}, {"man": "O", "mill": "X"}])
     assert grid.tolist() == [[3, 1, 0], [0, 0, 0], [1, 0, 2]]
 
 

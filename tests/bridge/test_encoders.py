@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 import torch
 
-from bridgescore import artifacts
 from bridgescore.bridge import contrastive, linear, stochastic
 from bridgescore.bridge.covariance import fit_covariance
 from bridgescore.bridge.encoder import Encoder
 from bridgescore.bridge.network import encoder_network
 from bridgescore.errors import InputError
+from bridgescore.store import artifacts
 from samples import accuracies, hidden_walks, random_covariance, time_covariance
 
 LAYOUT = {

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from bridgescore.bridge.covariance import fit_covariance, scatter, shrink
+from bridgescore.bridge.covariance import fit_covariance, from_scatter, scatter
 from bridgescore.bridge.likelihood import log_likelihood, spm, step_shares
 from bridgescore.errors import InputError
 from samples import bridges, random_covariance, time_covariance
@@ -103,7 +103,9 @@ def test_shards_merge_exactly():
 
 
 def test_shrinkage_blends_towards_the_mean_variance():
-    np.testing.assert_allclose(shrink(np.array([[1, 1], [1, 3]]), 0.5), [[1.5, 0.5], [0.5, 2.5]])
+    np.testing.assert_allclose(
+        from_scatter(np.array([[2, 2], [2, 6]]), 2, shrinkage=0.5), [[1.5, 0.5], [0.5, 2.5]]
+    )
 
 
 def test_five_samples_in_768_dimensions_rank_alike_at_any_scale():

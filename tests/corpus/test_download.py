@@ -7,8 +7,13 @@ from bridgescore.corpus.download import download, verify
 from bridgescore.errors import InputError
 
 
+@pytest.fixture(autouse=True)
+def no_pauses(monkeypatch):
+    monkeypatch.setattr("pooch.core.time.sleep", lambda seconds: None)
+
+
 def fetch(host, folder, sha256=None):
-    download(host.url, sha256 or host.sha256, folder / "corpus", attempts=3, pause=0)
+    download(host.url, sha256 or host.sha256, folder / "corpus")
 
 
 def test_passing_faults_are_retried(host, tmp_path):
@@ -21,9 +26,9 @@ def test_passing_faults_are_retried(host, tmp_path):
 @pytest.mark.parametrize(
     ("faults", "cause", "requests"),
     [
-        (["cut"] * 3, "cut off after 5000 of 10000 bytes", 3),
-        (["cut without length"], "wrong checksum", 1),
-        ([404], r"404.*local copy", 1),
+        (["cut"] * 4, "5000 bytes read, 5000 more expected", 4),
+        (["cut without length"] * 4, "wrong checksum", 4),
+        ([404] * 4, r"404.*local copy", 4),
     ],
 )
 def test_a_failed_download_names_its_cause_and_leaves_nothing(

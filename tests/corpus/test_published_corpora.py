@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from bridgescore.corpus import readers
-from bridgescore.corpus.detokenise import detokenise
+from bridgescore.corpus.datasets.detokenise import detokenise
 from bridgescore.corpus.source import ReadOptions
 from bridgescore.errors import InputError
 

@@ -3,9 +3,9 @@ import json
 import pandas as pd
 import pytest
 
-from bridgescore.corpus import questions as splitting
+from bridgescore.corpus.datasets import questions as splitting
 from bridgescore.errors import InputError
-from bridgescore.stages import ood_questions
+from bridgescore.stages.ood_scores import ood_questions
 from samples import questions
 
 INSIDE = questions("arithmetic")
@@ -88,4 +88,4 @@ def test_a_set_that_cannot_be_trained_on_is_refused_by_place(tmp_path, last, mes
     source = {"name": "a", "shift": "in", "path": str(tmp_path / "a.jsonl")}
     source |= {"text_field": "question", "answer_field": "answer"}
     with pytest.raises(InputError, match=message):
-        ood_questions.run(by="rows", settings={"sets": [source]}, out=tmp_path / "out.parquet")
+        ood_questions(by="rows", settings={"sets": [source]}, out=tmp_path / "out.parquet")

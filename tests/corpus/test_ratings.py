@@ -4,13 +4,13 @@ import pandas as pd
 import pytest
 
 from bridgescore.errors import InputError
-from bridgescore.stages import read
+from bridgescore.stages.texts import read
 
 
 def texts(tmp_path, name, content, **keys):
     (tmp_path / name).write_text(content)
     source = {"path": str(tmp_path / name), "rating_field": "grade"} | keys
-    read.run(settings={"sources": [source]}, out=tmp_path / "texts.parquet")
+    read(settings={"sources": [source]}, out=tmp_path / "texts.parquet")
     return pd.read_parquet(tmp_path / "texts.parquet")
 
 

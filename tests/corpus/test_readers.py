@@ -83,6 +83,8 @@ FORMS = {
     "nameless-table": gzip.compress(("Export\n\n" + CSV).encode()),
     "nameless-parquet": pd.DataFrame(RECORDS).to_parquet(),
     "b.parquet.gz": gzip.compress(pd.DataFrame(RECORDS).to_parquet()),
+    "nan.json": json.dumps([record | {"grade": float("nan"), "hash": 2**70} for record in RECORDS]),
+    "utf16le.jsonl": JSONL.encode("utf-16-le"),
     "content.jsonl": JSONL.replace('"text"', '"Content"'),
 }
 
@@ -183,21 +185,14 @@ BROKEN_ROWS = {
     "deep.jsonl": (f"{A}\n{'[' * 100_000}\n{B}", r"line 2: not usable JSON"),
     "byte.jsonl": (f'{A}\n{{"text": "\x81"}}\n{B}'.encode("latin-1"), r"line 2: byte 0x81"),
     "scalar.json": (f"[{A},\n4,{B}]", r"line 2, record 2: expected a text"),
-    "array.json": (
-        f'[{A},\n{{"id": "x, "text": "y"}},\n{B}]',
-        r"line 2, record 2: reading resumes on line 3, as this is not valid JSON",
-    ),
-    "byte.json": (f'[{A},\n{{"text": "\x81"}},{B}]'.encode("latin-1"), r"line 2, record 2: byte"),
     "comma.csv": (CSV.replace("\nb", "\nc,One, two.\nb"), r"line 3: 3 cells, .* line 1 has 2"),
     "short.csv": (CSV.replace("\nb", "\nc\nb"), r"line 3: 1 cells"),
-    "quote.csv": (CSV.replace("\nb", '\nc,"One.\nb'), r'line 3: a quote mark \("\) is not closed'),
+    "quote.csv": (
+        CSV.replace("\nb", '\nc,"One" two.\nb'),
+        r'line 3: a quote mark \("\) is not closed',
+    ),
     "nul.csv": (CSV.replace("\nb", "\nc,O\0ne.\nb"), r"line 3: a NUL byte"),
     "long.jsonl": (f'{A}\n{{"text": "{"a" * 3_000_000}"}}\n{B}', r"line 2: too long"),
-    "long.json": (f'[{A},\n{{"id": "{"a" * 9_000_000}"}},{B}]', r"line 2, record 2: .*too long"),
-    "tall.csv": (
-        CSV.replace("\nb", '\nc,"' + 'Say ""a"".\n' * 90_000 + '"\nb'),
-        r"line 3: too long",
-    ),
     "long.csv": (CSV.replace("\nb", f"\nc,{'a' * 3_000_000}\nb"), r"line 3: too long"),
 }
 
@@ -219,8 +214,7 @@ def test_a_broken_first_line_does_not_cost_the_file(texts, first):
 
 def test_a_code_fence_around_an_array_costs_no_record(texts):
     found = texts("a.json", f"```json\n{json.dumps(RECORDS, indent=1)}\n```\n")
-    assert pairs(found[1:-1]) == ROWS
-    assert found[1].place.endswith("line 3, record 1")
+    assert pairs(found) == ROWS
 
 
 def test_a_file_with_no_telling_name_is_a_table_only_if_it_has_a_header(texts):
@@ -236,16 +230,60 @@ def test_a_list_on_each_line_is_a_document_and_a_lone_list_is_many(texts):
     assert [text.text for text in texts("a.json", '["a", "b"]\n')] == ["a", "b"]
 
 
-def test_an_array_of_strings_goes_on_after_a_broken_one_or_says_that_it_cannot(texts):
-    assert [t.text for t in texts("a.json", '[\n"a",\n"b\\x",\n"c"\n]')] == ["a", "", "c"]
-    assert "nothing from here on" in texts("a.json", '["a", "b\\x", "c"]')[-1].problem
+# A file that cannot be read past its first row.
+ENDED = {
+    "array.json": (
+        f'[{A},\n{{"id": "x, "text": "y"}},\n{B}]',
+        r"line 2, record 2: .*not valid JSON",
+    ),
+    "cut.json": (f"[{A},\n{B[:-9]}", r"line 2, record 2: .*not valid JSON"),
+    "open.json": (f"[{A}", r"line 1, record 2: .*not valid JSON"),
+    "after.json": (f"[{A}]\n{B}", r"line 2, record 2: .*outside the array"),
+    "deep.json": (f"[{A},\n{'[' * 100_000}", r"line 2, record 2: .*nested more than 200 deep"),
+    "byte.json": (
+        f'[{A},\n{{"text": "\udc81"}},{B}]'.encode(errors="surrogateescape"),
+        r"line 2, record 2: .*byte 0x81",
+    ),
+    "long.json": (f'[{A},\n{{"id": "{"a" * 3_000_000}"}},{B}]', r"line 2, record 2: .*too long"),
+    "tall.csv": (CSV.replace("\nb", '\nc,"' + "Say a.\n" * 200_000), r"line 3: .*too long"),
+}
 
 
-@pytest.mark.parametrize("cut", [1, 20])
-def test_an_array_that_is_cut_short_says_so(texts, cut):
-    found = texts("a.json", json.dumps(RECORDS, indent=1)[:-cut])
-    assert pairs(found[:1]) == ROWS[:1]
-    assert [bool(text.problem) for text in found] == [False] * (len(found) - 1) + [True]
+@pytest.mark.parametrize("name", ENDED)
+def test_a_fault_that_ends_a_file_is_named_after_the_rows_before_it(tmp_path, name):
+    content, message = ENDED[name]
+    (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    stream = read(tmp_path / name, ReadOptions(max_characters=100_000))
+    assert pairs([next(stream)]) == ROWS[:1]
+    with pytest.raises(InputError, match=f"{name}, {message}"):
+        next(stream)
+
+
+def test_an_open_quote_names_the_lines_that_it_swallowed(texts):
+    first, broken, last = texts("a.csv", 'id,text\na,One.\nb,"Two.\nc,Three.\nd,"Four."\ne,Five.\n')
+    assert (first.id, last.id) == ("a", "e")
+    assert broken.problem.endswith("lines 3 to 5 are not read")
+
+
+@pytest.mark.parametrize("line", ["crème\n", "A budget of €1500 (−72°)\n", "“Oui.”\n"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_few_letters_beyond_ascii_are_read_as_they_were_written(texts, line, encoding):
+    content = line.replace("−", "-" if encoding == "cp1252" else "−") + "It was a fine day. " * 9
+    assert texts("a.txt", content.encode(encoding))[0].text == content
+
+
+def test_prose_in_one_column_without_a_header_is_not_split_at_its_commas(texts):
+    rows = ["One, two, three.", "Four.", "Five, six."]
+    assert [text.text for text in texts("a.csv", "\n".join(rows), text_field="1")] == rows
+
+
+def test_a_link_in_an_archive_is_not_followed(texts):
+    buffer = io.BytesIO(gzip.decompress(archive("tar", {"a.txt": "One."})))
+    with tarfile.open(fileobj=buffer, mode="a") as tar:
+        link = tarfile.TarInfo("b.txt")
+        link.type, link.linkname = tarfile.SYMTYPE, "a.txt"
+        tar.addfile(link)
+    assert pairs(texts("a.tar", buffer.getvalue())) == [("a.txt", "One.")]
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,7 +11,7 @@ from bridgescore.bridge.encoder import Checkpoint
 from bridgescore.errors import InputError
 from bridgescore.evaluation.accuracy import mixed, paired
 from bridgescore.evaluation.bootstrap import interval, resample
-from bridgescore.evaluation.selection import grid, trials
+from bridgescore.evaluation.selection import grid, select
 from bridgescore.evaluation.summary import summarise
 from samples import accuracies
 
@@ -79,11 +81,17 @@ def test_lists_span_a_grid():
 
 
 def test_a_candidate_that_diverges_keeps_its_epochs_and_spares_the_others():
-    def fit(settings):
-        yield Checkpoint(1, 0.0, None)
-        if settings["rate"] > 1:
+    def fit(rate):
+        yield Checkpoint(1, 0.0, 50)
+        if rate > 1:
             raise InputError("diverged")
-        yield Checkpoint(2, 0.0, None)
+        yield Checkpoint(2, 0.0, 60)
 
-    found = trials(fit, grid({"rate": [9, 1]}), lambda encoder: {"block_1": 50})
-    assert [(t.settings["rate"], t.checkpoint.epoch) for t in found] == [(9, 1), (1, 1), (1, 2)]
+    check = SimpleNamespace(accuracies=lambda encoder, covariance: {"block_1": encoder})
+    best, rows = select(fit, {"rate": [9, 1]}, [check], lambda encoder: [None])
+    assert [(row["settings"], row["epoch"]) for row in rows] == [
+        ('{"rate": 9}', 1),
+        ('{"rate": 1}', 1),
+        ('{"rate": 1}', 2),
+    ]
+    assert (best.settings, best.checkpoint.epoch) == ({"rate": 1}, 2)

@@ -9,7 +9,7 @@ from bridgescore.evaluation import shift
 from bridgescore.evaluation.bootstrap import weightings
 from bridgescore.evaluation.shift import Sample
 from bridgescore.evaluation.shift_rows import Experiment
-from bridgescore.layers import alarms
+from bridgescore.evaluation.thresholds import threshold
 from bridgescore.report.paper import published
 
 
@@ -20,7 +20,7 @@ def test_each_weighted_statistic_is_the_plain_one_of_the_resample(seed):
         Sample(random.integers(1, 25, count) + lift, weightings(count, 3, str(seed)))
         for count, lift in ((30, 0.0), (40, 0.0), (17, 6.0))
     )
-    thresholds = alarms.threshold(held.scores, 0.1, held.weights)
+    thresholds = threshold(held.scores, 0.1, held.weights)
     for row in range(4):
         own, low, high = (
             np.repeat(s.scores, s.weights[row].astype(int)) for s in (held, inside, outside)

@@ -7,10 +7,11 @@ import shutil
 import interface
 import pandas as pd
 import pytest
-import yaml
 
-from bridgescore import OODDetector, Score, Scorer, artifacts
-from bridgescore.installation import presets
+from bridgescore import OODDetector, Score, Scorer
+from bridgescore.plan.config import full_schema
+from bridgescore.plan.installation import presets
+from bridgescore.store import artifacts
 from samples import RELEASE, ROOT
 from workflows import planned, released_run, snakemake
 
@@ -46,7 +47,7 @@ def test_every_flag_keeps_its_default_and_choices():
 
 
 def test_every_config_key_keeps_its_default_and_values():
-    schema = yaml.safe_load((ROOT / "workflow/schemas/config.schema.yaml").read_text())
+    schema = full_schema(ROOT / "workflow/schemas/config.schema.yaml")
     assert set(PUBLIC["config"]) <= set(interface.config_keys(schema))
 
 

@@ -1,9 +1,10 @@
 import pandas as pd
 import pytest
 
+from bridgescore.registry.tables import BY_NAME
 from bridgescore.report import markup
-from bridgescore.report.catalogue import TABLES
-from bridgescore.report.tables import grids, long_form
+from bridgescore.report.rows import grids, with_paper
+from bridgescore.report.tables.accuracy import chosen_rows
 
 METRICS = pd.DataFrame(
     [
@@ -17,8 +18,12 @@ METRICS = pd.DataFrame(
 ).astype({"seed": "Int64"})
 
 
+def long_form(name):
+    return with_paper(chosen_rows(METRICS, BY_NAME[name]))
+
+
 def test_the_long_form_has_the_papers_figure_only_where_it_has_one():
-    lines = markup.csv(long_form(METRICS, TABLES["shuffle"])).splitlines()
+    lines = markup.csv(long_form("shuffle")).splitlines()
     assert lines[:4] == [
         "corpus,task,method,metric,value,low,high,n,paper",
         "wikisection,block_2,gpt2/cl/spm,accuracy,90.00,80.04,95.06,12,94.72",
@@ -29,14 +34,14 @@ def test_the_long_form_has_the_papers_figure_only_where_it_has_one():
 
 
 def test_each_table_takes_its_own_rows():
-    encoders, seeds = (long_form(METRICS, TABLES[name]) for name in ("encoders", "seeds"))
+    encoders, seeds = (long_form(name) for name in ("encoders", "seeds"))
     assert set(encoders.method) == {"gpt2/cl/spm"}
     assert list(encoders.task.unique()) == ["block_2", "block_10", "mixed_2"]
     assert set(seeds.metric) == {"accuracy_seed_3"}
 
 
 def test_markdown_and_latex_set_the_paper_under_ours_and_keep_text_as_text():
-    shown, note = grids(long_form(METRICS, TABLES["mixed"])), r"5% <b> \input{x} | $a_b$"
+    shown, note = grids(long_form("mixed")), r"5% <b> \input{x} | $a_b$"
     markdown, latex = markup.markdown("T", note, shown), markup.latex("T", note, shown)
     assert "| gpt2/cl/spm | 90.00 [80.0, 95.1] |\n| gpt2/cl/spm, paper | 86.03 |" in markdown
     assert r"5% \<b\> \\input{x} \| \$a\_b\$" in markdown

@@ -14,7 +14,7 @@ def scores(values):
 
 
 def compared(a, b):
-    return compare(scores(a), scores(b), [(n, n) for n in range(len(a))])
+    return compare([scores(a), scores(b)], [(n, n) for n in range(len(a))])
 
 
 def test_a_small_steady_gain_is_found_as_a_paired_t_test_finds_it():
@@ -52,9 +52,9 @@ def test_a_pair_without_both_scores_is_left_out_and_counted():
 
 
 def test_documents_pair_by_id_if_they_have_one_and_else_by_position():
-    assert pairing(["x", "y", None, "z"], ["z", None, "x"], "auto", "AB") == [(0, 2), (3, 0)]
-    assert pairing([None, None], ["p", "q"], "auto", "AB") == [(0, 0), (1, 1)]
-    assert pairing(["q", "p"], ["p", "q"], "position", "AB") == [(0, 0), (1, 1)]
+    assert pairing([["x", "y", None, "z"], ["z", None, "x"]], "auto", "AB") == [(0, 2), (3, 0)]
+    assert pairing([[None, None], ["p", "q"]], "auto", "AB") == [(0, 0), (1, 1)]
+    assert pairing([["q", "p"], ["p", "q"]], "position", "AB") == [(0, 0), (1, 1)]
 
 
 @pytest.mark.parametrize(
@@ -67,4 +67,9 @@ def test_documents_pair_by_id_if_they_have_one_and_else_by_position():
 )
 def test_an_unclear_pairing_is_refused(a, b, message):
     with pytest.raises(InputError, match=message):
-        pairing(a, b, "auto", "AB")
+        pairing([a, b], "auto", "AB")
+
+
+def test_three_systems_pair_on_the_ids_that_all_have():
+    systems = [["x", "y", "z"], ["z", "x"], ["y", "x", "z"]]
+    assert pairing(systems, "auto", "ABC") == [(0, 1, 1), (2, 0, 2)]

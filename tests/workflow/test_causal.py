@@ -6,9 +6,10 @@ import pandas as pd
 import pytest
 import yaml
 
-from bridgescore import Scorer, artifacts
+from bridgescore import Scorer
+from bridgescore.coherence.causal.causal_files import HeldOutMixings
 from bridgescore.evaluation.rewrites import copies
-from bridgescore.stages.causal_files import HeldOutMixings
+from bridgescore.store import artifacts
 from samples import GPT2, speeches
 from workflows import snakemake
 

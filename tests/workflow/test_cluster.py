@@ -5,6 +5,8 @@ import re
 import yaml
 
 from bridgescore.cli.run import snakemake_arguments
+from bridgescore.registry.methods import METHODS
+from bridgescore.registry.tables import BY_RULE
 from samples import ROOT
 from workflows import snakemake
 
@@ -12,11 +14,15 @@ FOLDER = ROOT / "workflow/profiles/slurm"
 PROFILE = yaml.safe_load((FOLDER / "profile.yaml").read_text())
 TEXT = "".join(path.read_text() for path in (ROOT / "workflow/rules").glob("*.smk"))
 RULES = dict(re.findall(r"^rule (\w+):\n((?:    .*\n|\n)*)", TEXT, re.M))
+GENERATED = {
+    *BY_RULE,
+    *(name for method in METHODS for name in (method.rule, method.training_rule)),
+}
 
 
 def test_it_names_real_rules_and_gives_a_gpu_to_each_that_runs_a_model():
     resources = PROFILE["set-resources"]
-    assert {*resources, *PROFILE["groups"]} <= set(RULES)
+    assert {*resources, *PROFILE["groups"]} <= {*RULES, *GENERATED}
     assert set(PROFILE["group-components"]) <= set(PROFILE["groups"].values())
     with_gpu = {name for name, own in resources.items() if own.get("gpu") == 1}
     assert with_gpu == {name for name, body in RULES.items() if "--device" in body}

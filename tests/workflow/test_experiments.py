@@ -9,11 +9,11 @@ import pytest
 import spacy
 import yaml
 
-from bridgescore import artifacts
 from bridgescore.baselines.roles import load_parser, roles
 from bridgescore.cli import main
 from bridgescore.errors import InputError
 from bridgescore.evaluation.perturbations import PERTURBATIONS
+from bridgescore.store import artifacts
 from samples import GPT2, MINILM, speeches
 from workflows import snakemake
 

@@ -7,11 +7,12 @@ import pandas as pd
 import pytest
 import yaml
 
-from bridgescore import OODDetector, artifacts
+from bridgescore import OODDetector
 from bridgescore.cli import main
-from bridgescore.layers.methods import METHODS
-from bridgescore.report.catalogue import OOD_FIGURES
-from bridgescore.stages import ood_loading
+from bridgescore.ood import ood_files
+from bridgescore.registry.figures import OOD_FIGURES
+from bridgescore.registry.ood_methods import METHODS
+from bridgescore.store import artifacts
 from samples import ROOT
 from workflows import planned, snakemake
 
@@ -54,9 +55,9 @@ def test_the_table_has_every_method_and_follows_from_the_stored_scores(run):
 
 def test_the_gaussians_are_of_the_training_questions_and_the_choices_of_validation_ones(run):
     generations = run / SEED / "generations/arithmetic.parquet"
-    trained = ood_loading.answers(generations, ["split"]).split == "train"
+    trained = ood_files.answers(generations, ["split"]).split == "train"
     tensors, _ = artifacts.read_tensors(run / SEED / "gaussians.safetensors", "gaussians")
-    means = ood_loading.states(generations, "answer")[trained].mean(axis=0)
+    means = ood_files.states(generations, "answer")[trained].mean(axis=0)
     np.testing.assert_allclose(tensors["tv/gaussians/means"], means, atol=1e-3)
 
     scores = pd.read_parquet(run / SEED / "scores.parquet")
@@ -94,10 +95,10 @@ def test_by_wordings_no_test_question_is_like_a_training_one(run):
 
 def test_the_tuned_model_gives_the_class_the_states_that_the_pipeline_stored(run):
     generations = run / SEED / "generations/arithmetic.parquet"
-    asked = ood_loading.answers(generations, ["question"]).question[:12]
+    asked = ood_files.answers(generations, ["question"]).question[:12]
     options = {"backbone": run / SEED / "tuned", "template": "Q: {prompt}\nA:", "method": "tv"}
     detector = OODDetector.fit(asked[:9], **options)
-    stored = detector.score_states(ood_loading.states(generations, "answer")[9:12])
+    stored = detector.score_states(ood_files.states(generations, "answer")[9:12])
     found = [own.score for own in detector.score(asked[9:])]
     assert found == pytest.approx([own.score for own in stored], rel=1e-2)
 

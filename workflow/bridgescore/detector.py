@@ -1,22 +1,27 @@
 """The Python interface to out-of-distribution detection."""
 
+import math
 import os
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from bridgescore import given
+from bridgescore.backbone import hub
 from bridgescore.backbone.prompting import SLOT
 from bridgescore.corpus.source import Text
 from bridgescore.errors import InputError
-from bridgescore.given import Device, Input, PathLike
-from bridgescore.layers.methods import DEFAULT, FALSE_ALARM_RATE
+from bridgescore.evaluation import thresholds
 from bridgescore.ood import fitting, model
-from bridgescore.ood.engine import Engine
-from bridgescore.ood.prompts import Prompt
+from bridgescore.ood.prompts import Asking, Prompt
+from bridgescore.registry.ood_methods import DEFAULT, FALSE_ALARM_RATE, METHODS
+from bridgescore.scoring import arguments
+from bridgescore.scoring.arguments import Device, Input, PathLike
 from bridgescore.scoring.results import OODScore
+
+_TRUNCATED = "truncated: the prompt was too long for the backbone, and only its start was read"
 
 
 class OODDetector:
@@ -29,8 +34,10 @@ class OODDetector:
     A file, model or setting at fault raises `InputError`.
     """
 
-    def __init__(self, _engine: Engine) -> None:
-        self._engine = _engine
+    def __init__(
+        self, _detector: model.Detector, _device: str = "auto", _backbone: Path | None = None
+    ) -> None:
+        self._detector, self._device, self._copy = _detector, _device, _backbone
 
     @classmethod
     def fit(
@@ -53,16 +60,16 @@ class OODDetector:
         prompt, such as its author; those with equal values are fitted on or held out together.
         """
         fitted = fitting.from_texts(
-            given.grouped(given.texts(prompts, prompts=True), groups),
+            arguments.grouped(arguments.texts(prompts, prompts=True), groups),
             backbone=os.fspath(backbone),
             revision=revision,
             template=template,
             method=method,
             rate=float(false_alarm_rate),
-            device=given.device(device),
+            device=arguments.device(device),
             progress=progress,
         )
-        return cls(Engine(fitted, device=device))
+        return cls(fitted, device)
 
     @classmethod
     def fit_states(
@@ -75,7 +82,7 @@ class OODDetector:
     ) -> "OODDetector":
         """The same from each sample's mean hidden state at each layer. It can score only states."""
         samples = _samples(states, None, groups)
-        return cls(Engine(fitting.from_states(samples, method, float(false_alarm_rate))))
+        return cls(fitting.from_states(samples, method, float(false_alarm_rate)))
 
     @classmethod
     def load(
@@ -84,21 +91,21 @@ class OODDetector:
         """A folder from `save` or `bridgescore ood fit`. `backbone` is a folder with a copy."""
         copy = None if backbone is None else Path(backbone).expanduser()
         loaded = model.load(Path(path).expanduser())
-        return cls(Engine(loaded, backbone=copy, device=given.device(device)))
+        return cls(loaded, arguments.device(device), copy)
 
     def save(self, path: PathLike) -> None:
         """Write the detector, less its backbone, to a folder, in place of any that it holds."""
-        self._engine.detector.save(Path(path).expanduser())
+        self._detector.save(Path(path).expanduser())
 
     @property
     def signature(self) -> str:
         """The version, detector hash, method, backbone revision and false-alarm rate, to cite."""
-        return self._engine.detector.signature
+        return self._detector.signature
 
     @property
     def threshold(self) -> float:
         """A higher score is flagged. Infinite if too few samples were held out for the rate."""
-        return self._engine.detector.threshold
+        return self._detector.threshold
 
     def score(self, prompts: Iterable[Input], *, progress: bool = False) -> list[OODScore]:
         """A result for each prompt, in order. A lone string is one prompt."""
@@ -106,12 +113,38 @@ class OODDetector:
 
     def stream(self, prompts: Iterable[Input], *, progress: bool = False) -> Iterator[OODScore]:
         """As `score`, but a batch at a time, in flat memory."""
-        asked = self._engine.prompts(given.texts(prompts, prompts=True), progress=progress)
-        return map(self._engine.score, asked)
+        asked = self._asking(arguments.texts(prompts, prompts=True), progress=progress)
+        return map(self._score, asked)
 
     def score_states(self, states: Iterable[Any]) -> list[OODScore]:
         """A result for each sample, from states that were made as those it was fitted on."""
-        return list(map(self._engine.score, _samples(states, self._engine.detector.shape, None)))
+        return list(map(self._score, _samples(states, self._detector.shape, None)))
+
+    @cached_property
+    def _asking(self) -> Asking:
+        """The user's own states need no backbone, so it is not looked for until a prompt comes."""
+        origin = self._detector.origin
+        if origin is None:
+            raise InputError(
+                "this detector was fitted on hidden states, and knows no backbone to put prompts "
+                "to; give it states, through OODDetector.score_states"
+            )
+        spec = hub.verified(origin.backbone, origin.weights_sha256, self._copy)
+        return Asking(
+            spec, origin.prompting, METHODS[self._detector.fitted.name].side, self._device
+        )
+
+    def _score(self, prompt: Prompt) -> OODScore:
+        detector, name = self._detector, prompt.source.id
+        if prompt.states is None:
+            return OODScore(name, None, None, None, prompt.reason, [], detector.signature)
+        scores = detector.fitted.scores(prompt.states[None])
+        score, p_value = float(scores[0]), float(thresholds.p_values(detector.held, scores)[0])
+        flagged = None if math.isinf(detector.threshold) else score > detector.threshold
+        warnings = [_TRUNCATED] * prompt.truncated + [fitting.uncalibrated(detector)] * (
+            flagged is None
+        )
+        return OODScore(name, score, p_value, flagged, None, warnings, detector.signature)
 
     def __repr__(self) -> str:
         return f"<OODDetector {self.signature}>"
@@ -123,7 +156,7 @@ def _samples(
     """All of one shape: by default, that of the first."""
     rows = list(states)
     sources = (Text(index, f"sample {index}", "", numbered=True) for index in range(len(rows)))
-    for source, row in zip(given.grouped(sources, groups), rows, strict=True):
+    for source, row in zip(arguments.grouped(sources, groups), rows, strict=True):
         try:
             values = np.asarray(row.detach().cpu().double() if hasattr(row, "detach") else row)
             values = values.astype(np.float64)

@@ -2,18 +2,20 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
-from bridgescore import given
+from bridgescore.backbone import hub
+from bridgescore.coherence.interface import Assessment
 from bridgescore.corpus import readers
 from bridgescore.corpus.source import ReadOptions, Text
 from bridgescore.errors import InputError
-from bridgescore.given import Device, Input, PathLike, Precision
-from bridgescore.scoring import comparison, fitting
-from bridgescore.scoring.documents import MAX_CHARACTERS
-from bridgescore.scoring.engine import Engine
-from bridgescore.scoring.model import chosen
+from bridgescore.registry import formats
+from bridgescore.scoring import arguments, assessed, comparison, fitting
+from bridgescore.scoring.arguments import Device, Input, PathLike, Precision
+from bridgescore.scoring.documents import MAX_CHARACTERS, Document, processed
+from bridgescore.scoring.model import Model, chosen
 from bridgescore.scoring.results import Accuracy, Comparison, Explanation, Score
 
 
@@ -28,8 +30,9 @@ class Scorer:
     A file, model or setting at fault raises `InputError`.
     """
 
-    def __init__(self, _engine: Engine) -> None:
-        self._engine = _engine
+    def __init__(self, _model: Model, _device: str, _backbone: Path | None = None) -> None:
+        spec = hub.verified(_model.backbone, _model.weights_sha256, _backbone)
+        self._model, self._assessor = _model, _model.assessor(spec, _model.backbone.device(_device))
 
     @classmethod
     def load(
@@ -48,7 +51,9 @@ class Scorer:
         """
         copy = None if backbone is None else Path(backbone).expanduser()
         loaded = chosen(None if path is None else Path(path), copy)
-        return cls(Engine(loaded, backbone=copy, device=given.device(device), precision=precision))
+        if precision is not None:
+            loaded = replace(loaded, backbone=replace(loaded.backbone, precision=precision))
+        return cls(loaded, arguments.device(device), copy)
 
     @classmethod
     def fit(
@@ -75,31 +80,31 @@ class Scorer:
         See `accuracy` before trusting the result.
         """
         fitted = fitting.fit(
-            given.grouped(given.texts(texts, markdown), groups),
+            arguments.grouped(arguments.texts(texts, markdown), groups),
             backbone=None if backbone is None else os.fspath(backbone),
             revision=revision,
             pooling=pooling,
             language=language,
-            device=given.device(device),
+            device=arguments.device(device),
             precision=precision,
             progress=progress,
             design=model,
         )
-        return cls(Engine(fitted, device=device))
+        return cls(fitted, device)
 
     def save(self, path: PathLike) -> None:
         """Write the model, less its backbone, to a folder, in place of any that it holds."""
-        self._engine.model.save(Path(path).expanduser())
+        self._model.save(Path(path).expanduser())
 
     @property
     def signature(self) -> str:
         """The version, model hash, backbone revision and segmenter, to cite."""
-        return self._engine.model.signature
+        return self._model.signature
 
     @property
     def accuracy(self) -> list[Accuracy]:
         """What `fit` measured on held-out documents. A pipeline's model has tables instead."""
-        return list(self._engine.model.accuracy)
+        return list(self._model.accuracy)
 
     def score(
         self, texts: Iterable[Input], *, markdown: bool = False, progress: bool = False
@@ -111,13 +116,23 @@ class Scorer:
         self, texts: Iterable[Input], *, markdown: bool = False, progress: bool = False
     ) -> Iterator[Score]:
         """As `score`, but a batch at a time, in flat memory."""
-        documents = self._engine.documents(given.texts(texts, markdown), progress=progress)
-        return map(self._engine.score, documents)
+        return (
+            assessed.score(self._model, *pair) for pair in self._assessed(texts, markdown, progress)
+        )
 
     def explain(self, text: Input, *, markdown: bool = False) -> Explanation:
         """One document's score, and how weak each transition is."""
-        (document,) = self._engine.documents(given.texts([text], markdown))
-        return self._engine.explain(document)
+        (explanation,) = self.explanations([text], markdown=markdown)
+        return explanation
+
+    def explanations(
+        self, texts: Iterable[Input], *, markdown: bool = False, progress: bool = False
+    ) -> Iterator[Explanation]:
+        """As `explain`, for many documents, a batch at a time."""
+        return (
+            assessed.explanation(self._model, *pair)
+            for pair in self._assessed(texts, markdown, progress)
+        )
 
     def compare(
         self,
@@ -127,10 +142,23 @@ class Scorer:
         pair_by: Literal["auto", "id", "position"] = "auto",
         markdown: bool = False,
         progress: bool = False,
+        names: tuple[str, str] = ("A", "B"),
     ) -> Comparison:
-        """Two systems' means, with a paired test. `auto` pairs by id if both sides have ids."""
-        sides = [list(given.texts(side, markdown)) for side in (a, b)]
-        return comparison.compare_texts(self._engine, sides, "AB", pair_by, progress=progress)
+        """Two systems' means, with a paired test. `auto` pairs by id if both sides have ids.
+
+        An error calls the systems by their `names`.
+        """
+        sides = [list(arguments.texts(side, markdown)) for side in (a, b)]
+        # The pairing is settled first, so that a fault in it does not wait for the scores.
+        ids = [[None if text.numbered else str(text.id) for text in side] for side in sides]
+        rows = comparison.pairing(ids, pair_by, names)
+        return comparison.compare([self.score(side, progress=progress) for side in sides], rows)
+
+    def _assessed(
+        self, texts: Iterable[Input], markdown: bool, progress: bool
+    ) -> Iterator[tuple[Document, Assessment | None]]:
+        sources = arguments.texts(texts, markdown)
+        return processed(sources, self._model.language, self._assessor, progress=progress)
 
     def __repr__(self) -> str:
         return f"<Scorer {self.signature}>"
@@ -148,8 +176,8 @@ def read(
 
     Each has an `id` and a `text`, and can be given to a `Scorer`.
     """
-    if format not in ("auto", *readers.READERS):
-        raise InputError(f"`format` is {format!r}, and must be one of {', '.join(readers.READERS)}")
+    if format not in formats.NAMES:
+        raise InputError(f"`format` is {format!r}, and must be one of {', '.join(formats.NAMES)}")
     options = ReadOptions(
         format,
         text_field=text_field,

@@ -1,5 +1,9 @@
 # The model that reads in context: docs/coherence.md. A `use` and a `set` name a list of passages.
 
+FITTED_SETS = causal.sets(CAUSAL, "fitting")
+TESTED_SETS = causal.sets(CAUSAL, *causal.TESTED)
+MIXED = causal.rated_with(CAUSAL, "mixed")
+
 
 use rule fetch_backbone as fetch_causal_backbone with:
     input:
@@ -15,7 +19,7 @@ use rule fetch_backbone as fetch_causal_backbone with:
 rule causal_list:
     """Choose a set's passages, find their sentences, and make their perturbed copies."""
     input:
-        lambda wildcards: plan.sources.files(wildcards.set, f"causal.{CAUSAL_KEYS[wildcards.use]}"),
+        lambda wildcards: plan.sources.files(wildcards.set, f"causal.{causal.KEYS[wildcards.use]}"),
     output:
         RUN / "causal/passages/{use}/{set}.parquet",
     log:
@@ -23,7 +27,7 @@ rule causal_list:
     conda:
         ENVIRONMENT
     params:
-        settings=passage_settings,
+        settings=lambda wildcards: causal.passage_settings(plan, wildcards.use, wildcards.set),
     shell:
         "python -m bridgescore.stages causal_list --log {log:q} --out {output:q}"
         " --use {wildcards.use} --name {wildcards.set} --settings {params.settings:q}"
@@ -54,8 +58,8 @@ rule causal_probes:
     """Fit the probes on all fitted domains, and without each quarter of them."""
     input:
         required(CAUSAL, CAUSAL_NEEDS, "coherence.md"),
-        passages=each_causal(rules.causal_list.output, "fitting"),
-        readings=each_causal(rules.causal_read.output, "fitting"),
+        passages=expand(rules.causal_list.output, zip, **FITTED_SETS),
+        readings=expand(rules.causal_read.output, zip, **FITTED_SETS),
     output:
         RUN / "causal/probes.safetensors",
     log:
@@ -87,7 +91,7 @@ rule causal_values:
 rule causal_mix:
     """Choose the mixing weights with all rated sets, and without each."""
     input:
-        fitting=each_causal(rules.causal_values.output, "fitting"),
+        fitting=expand(rules.causal_values.output, zip, **FITTED_SETS),
         passages=expand(rules.causal_list.output, use="rated", set=MIXED),
         values=expand(rules.causal_values.output, use="rated", set=MIXED),
     output:
@@ -97,7 +101,9 @@ rule causal_mix:
     conda:
         ENVIRONMENT
     params:
-        within=[name for name in MIXED if CAUSAL["rated"][name]["compare_within_groups"]],
+        within=[
+            name for name in causal.rated_with(CAUSAL, "compare_within_groups") if name in MIXED
+        ],
     shell:
         "python -m bridgescore.stages causal_mix --log {log:q} --out {output:q}"
         " --fitting {input.fitting:q} --passages {input.passages:q} --values {input.values:q}"
@@ -135,8 +141,8 @@ rule causal_score:
     """Score each tested set with a model that was fitted without it."""
     input:
         fitting=rules.causal_mix.input.fitting,
-        passages=each_causal(rules.causal_list.output, *CAUSAL_TESTS),
-        values=each_causal(rules.causal_values.output, *CAUSAL_TESTS),
+        passages=expand(rules.causal_list.output, zip, **TESTED_SETS),
+        values=expand(rules.causal_values.output, zip, **TESTED_SETS),
         probes=rules.causal_probes.output,
         mixing=rules.causal_mix.output,
     output:
@@ -169,22 +175,3 @@ rule causal_baseline:
     shell:
         "python -m bridgescore.stages causal_baseline --log {log:q} --out {output:q}"
         " --passages {input.passages:q} --model={params.model:q} --device {resources.device}"
-
-
-rule causal_tables:
-    """Agreement with people, and sound against damaged prose, beside the baselines."""
-    input:
-        scores=rules.causal_score.output,
-        baselines=each_causal(rules.causal_baseline.output, *CAUSAL_TESTS),
-    output:
-        table_files("causal-ratings", "causal-domains", "causal-copies"),
-    log:
-        LOGS / "causal_tables.log",
-    conda:
-        ENVIRONMENT
-    params:
-        settings=causal_table_settings,
-        folder=output_folder,
-    shell:
-        "python -m bridgescore.stages causal_tables --log {log:q} --out {params.folder:q}"
-        " --scores {input.scores:q} --baselines {input.baselines:q} --settings {params.settings:q}"

@@ -1,3 +1,37 @@
+# Language models, and the sentence vectors that they give.
+
+
+rule fetch_backbone:
+    """Fetch a language model, and record its revision."""
+    input:
+        lambda wildcards: plan.sources.model_files(config["backbones"][wildcards.backbone]),
+    output:
+        RUN / "backbones/{backbone}.json",
+    log:
+        LOGS / "fetch_backbone/{backbone}.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        settings=lambda wildcards: as_json(
+            config["backbones"][wildcards.backbone], ["model", "revision"]
+        ),
+    shell:
+        "python -m bridgescore.stages fetch_backbone --log {log:q} --out {output:q}"
+        " --settings {params.settings:q}"
+
+
+use rule fetch_backbone as fetch_baseline_model with:
+    input:
+        lambda wildcards: plan.sources.model_files(BASELINES[wildcards.use]),
+    output:
+        RUN / "baselines/{use}.json",
+    log:
+        LOGS / "fetch_baseline_model/{use}.log",
+    params:
+        settings=lambda wildcards: as_json(BASELINES[wildcards.use]),
+
+
 rule embed:
     """Pass one shard of the distinct sentences that the cache lacks through a frozen backbone."""
     input:

@@ -1,3 +1,6 @@
+# Filtering a user's own corpus with a saved model: docs/cluster.md.
+
+
 rule fetch_filter_model:
     """Check the saved model, and fetch its backbone."""
     input:

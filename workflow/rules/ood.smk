@@ -1,6 +1,8 @@
 # TV Score: docs/tv-score.md. The in-distribution set is split `by` rows, as in the paper, or by wordings.
 
 TUNED = RUN / "ood/{by}/{model}/seed{seed}"
+OOD_SETS = list(OOD.get("sets", []))
+IN_DISTRIBUTION = [name for name in OOD_SETS if OOD["sets"][name]["shift"] == "in"]
 
 
 use rule fetch_backbone as fetch_ood_model with:
@@ -48,8 +50,10 @@ rule ood_tune:
     resources:
         device=config["embedding"]["device"],
     params:
-        prompting=ood_settings("template", "new_tokens", "averaged"),
-        settings=ood_settings("learning_rate", "epochs", "batch_size", "mixed_precision"),
+        prompting=lambda wildcards: as_json(OOD, ["template", "new_tokens", "averaged"]),
+        settings=lambda wildcards: as_json(
+            OOD, ["learning_rate", "epochs", "batch_size", "mixed_precision"]
+        ),
     shell:
         "python -m bridgescore.stages ood_tune --log {log:q} --out {output:q}"
         " --questions {input.questions:q} --model {input.model:q} --seed {wildcards.seed}"
@@ -93,7 +97,7 @@ rule ood_dropout:
     resources:
         device=config["embedding"]["device"],
     params:
-        settings=ood_settings("dropout_passes", "mixed_precision"),
+        settings=lambda wildcards: as_json(OOD, ["dropout_passes", "mixed_precision"]),
     shell:
         "python -m bridgescore.stages ood_dropout --log {log:q} --out {output:q}"
         " --generations {input.generations:q} --model {input.model:q} --seed {wildcards.seed}"
@@ -103,7 +107,7 @@ rule ood_dropout:
 rule ood_fit:
     """Each method's Gaussians, from the states of the training questions."""
     input:
-        each_set(rules.ood_generate.output, "in"),
+        expand(rules.ood_generate.output, set=IN_DISTRIBUTION, allow_missing=True),
     output:
         TUNED / "gaussians.safetensors",
     log:
@@ -111,7 +115,7 @@ rule ood_fit:
     conda:
         ENVIRONMENT
     params:
-        settings=ood_settings("shrinkage"),
+        settings=lambda wildcards: as_json(OOD, ["shrinkage"]),
     shell:
         "python -m bridgescore.stages ood_fit --log {log:q} --out {output:q}"
         " --generations {input:q} --settings {params.settings:q}"
@@ -121,9 +125,9 @@ rule ood_score:
     """Every method's score of every question that was not trained on."""
     input:
         gaussians=rules.ood_fit.output,
-        generations=each_set(rules.ood_generate.output),
+        generations=expand(rules.ood_generate.output, set=OOD_SETS, allow_missing=True),
         entropies=lambda wildcards: (
-            each_set(rules.ood_dropout.output)
+            expand(rules.ood_dropout.output, set=OOD_SETS, allow_missing=True)
             if OOD["dropout_passes"] and wildcards.by == "rows"
             else []
         ),
@@ -139,38 +143,6 @@ rule ood_score:
         " --entropies {input.entropies:q}"
 
 
-rule ood_tables:
-    """AUROC and FPR95, what happens at a threshold, and the model's own accuracy."""
-    input:
-        required(OOD, OOD_NEEDS, "tv-score.md"),
-        scores=each_tuned(rules.ood_score.output),
-    output:
-        table_files(*OOD_TABLES),
-    log:
-        LOGS / "ood_tables.log",
-    conda:
-        ENVIRONMENT
-    params:
-        settings=ood_report_settings(OOD_TABLES),
-        folder=output_folder,
-    shell:
-        "python -m bridgescore.stages ood_tables --log {log:q} --out {params.folder:q}"
-        " --scores {input.scores:q} --settings {params.settings:q}"
-
-
-use rule ood_tables as ood_wordings with:
-    input:
-        required(OOD, OOD_NEEDS, "tv-score.md"),
-        scores=each_tuned(rules.ood_score.output, "wordings"),
-    output:
-        table_files("ood-wordings"),
-    log:
-        LOGS / "ood_wordings.log",
-    params:
-        settings=ood_report_settings(["ood-wordings"]),
-        folder=output_folder,
-
-
 rule ood_figures:
     """The change from layer to layer, and the distributions of scores, for the first seed."""
     input:
@@ -183,7 +155,7 @@ rule ood_figures:
         ENVIRONMENT
     params:
         title=f"{{model}}, seed {SEEDS[0]}",
-        settings=ood_settings("note"),
+        settings=lambda wildcards: as_json(OOD, ["note"]),
         folder=output_folder,
     shell:
         "python -m bridgescore.stages ood_figures --log {log:q} --out {params.folder:q}"
@@ -195,8 +167,8 @@ rule ood_summary:
     input:
         required(OOD, OOD_NEEDS, "tv-score.md"),
         questions=expand(rules.ood_questions.output, by="rows") if OOD else [],
-        models=each_tuned(rules.ood_tune.output),
-        scores=each_tuned(rules.ood_score.output),
+        models=expand(rules.ood_tune.output, by="rows", model=OOD_MODELS, seed=SEEDS),
+        scores=expand(rules.ood_score.output, by="rows", model=OOD_MODELS, seed=SEEDS),
     output:
         [
             captioned(RUN / f"summary/{name}.csv", name, "Summary", list=name)
@@ -207,9 +179,7 @@ rule ood_summary:
     conda:
         ENVIRONMENT
     params:
-        settings=ood_report_settings(),
         folder=output_folder,
     shell:
         "python -m bridgescore.stages ood_summary --log {log:q} --out {params.folder:q}"
         " --questions {input.questions:q} --models {input.models:q} --scores {input.scores:q}"
-        " --settings {params.settings:q}"

@@ -1,9 +1,10 @@
 # The checked configuration, and what every rule shares.
 
-import json
 import os
+import re
 import shlex
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 from snakemake.exceptions import WorkflowError
@@ -12,13 +13,15 @@ from snakemake.settings.types import DeploymentMethod
 ROOT = Path(workflow.basedir)
 sys.path.insert(0, str(ROOT / "workflow"))
 
-from bridgescore import filtering, lineups, recovery, shipped
-from bridgescore.config import load
 from bridgescore.errors import InputError
-from bridgescore.installation import import_folder
-from bridgescore.plan import USES, Plan, backbone_of, encoder_of
-from bridgescore.report.catalogue import FIGURES, QUICK_TABLES, SUMMARIES
-from bridgescore.report.catalogue import OOD_FIGURES, OOD_SUMMARIES, OOD_TABLES
+from bridgescore.plan import causal, filtering, jobs, methods, recovery, shipped
+from bridgescore.plan.config import load
+from bridgescore.plan.experiments import USES, Plan, backbone_of, encoder_of
+from bridgescore.plan.installation import import_folder
+from bridgescore.plan.jobs import TableData, as_json, columns, required
+from bridgescore.registry.figures import FIGURES, OOD_FIGURES, OOD_SUMMARIES, SUMMARIES
+from bridgescore.registry.methods import METHODS
+from bridgescore.registry.tables import BY_NAME, BY_RULE
 
 try:
     config.update(load(config, ROOT / "config.yaml", ROOT / "workflow/schemas/config.schema.yaml"))
@@ -40,27 +43,14 @@ ENVIRONMENT = str(ROOT / "envs/bridgescore.yaml")
 SEEDS = config["seeds"]
 SHARDS = config["embedding"]["shards"]
 BASELINES = config["baselines"]
-PERPLEXITY = f"Perplexity is {BASELINES['language_model']['model']}'s."
 OOD = config.get("ood", {})
 OOD_MODELS = list(OOD.get("models", []))
 CAUSAL = config.get("causal", {})
-# For each use of a set of passages, the key of `causal` that lists such sets.
-CAUSAL_KEYS = {"fitting": "domains", "test": "domains", "rated": "rated", "shuffled": "shuffled"}
-CAUSAL_TESTS = ("test", "rated", "shuffled")
-MIXED = [name for name, own in CAUSAL.get("rated", {}).items() if own["mixed"]]
 
-# Lists of (corpus, model or scorer).
-EVERY_MODEL = [(None, model) for model in plan.models]
-SAVED = [(None, model) for model in plan.saved()]
+# Lists of (corpus, model).
 WITHIN = plan.results("within")
-CONTENDERS = lineups.baselines(plan, config)
-JUDGED = plan.results("within", "across")
-EVERY_METHOD = lineups.every_method(plan, config, JUDGED)
-RATERS = lineups.every_method(plan, config, plan.results("rated"))
-ABLATED = [(None, model) for model in plan.ablated()]
-ANSWERED = plan.results("answers")
-TIMED = lineups.timed(plan)
-IDENTIFYING = [(None, model) for model in plan.identifying()]
+TESTED = plan.results("within", "across")
+TRAINED = methods.on_trained_domains(plan)
 
 WITHIN_NEEDS = "an encoder whose `test_on` has a corpus of its own domain"
 CLASSIFIER_NEEDS = "one of `classifier.models` to be tested on a domain that trains the baselines"
@@ -96,8 +86,8 @@ wildcard_constraints:
     test=f"|{PERTURBED}|{RATED}",
     corpus="[^/]+",
     backbone="[^/]+",
-    encoder="(?!cosine/|unified/)[^/]+",
-    score="|".join(lineups.CLASSIFIED),
+    encoder="".join(f"(?!{re.escape(m.name)}/)" for m in METHODS if m.per_backbone) + "[^/]+",
+    score="|".join(variant for method in METHODS for variant in method.variants),
     seed=r"\d+",
     model="[^/]+",
     set="[^/]+",
@@ -106,133 +96,27 @@ wildcard_constraints:
     by="rows|wordings",
 
 
-def as_json(settings, keys=None, without=()):
-    """Settings for a stage. A rule passes only those that change its output."""
-    wanted = [key for key in settings if key in (keys or settings) and key not in without]
-    text = json.dumps({key: settings[key] for key in wanted}, sort_keys=True)
-    return text.replace("<", r"\u003c")  # --report copies params into a <script> as they are
-
-
-def each(pattern, results, seeds=SEEDS, test=""):
-    """A rule's output for every (corpus, model or scorer) and seed, repeated where it ignores one."""
-    return [
-        str(pattern).format(
-            test=test,
-            corpus=corpus,
-            scorer=scorer,
-            backbone=backbone_of(scorer),
-            encoder=scorer.partition("/")[2],
-            seed=seed,
-        )
-        for corpus, scorer in results
-        for seed in seeds
-    ]
-
-
-def over(pattern, corpora):
-    """An input function: a rule's output for each corpus that `corpora(encoder)` names.
-
-    A rule with no encoder trains a baseline.
-    """
-    return lambda wildcards: [
-        str(pattern).format(**wildcards, corpus=corpus)
-        for corpus in corpora(wildcards.get("encoder"))
-    ]
-
-
-def drawn(pattern):
-    """The figures show the first seed."""
-    return each(pattern, WITHIN, SEEDS[:1])
-
-
-def contenders(wildcards):
-    return [
-        pair
-        for pair in (EVERY_METHOD if wildcards.test else CONTENDERS)
-        if pair[0] == wildcards.corpus
-    ]
-
-
-def figure_settings(wildcards):
-    results = [(corpus, plan.domain(corpus), model) for corpus, model in WITHIN]
-    return as_json({"results": results, "seed": SEEDS[0], "note": config["note"]})
-
-
-def table_settings(results=(), **more):
-    """For a stage whose input lists run in step with `each(pattern, results)`."""
-    listed = [(*result, seed) for result in results for seed in SEEDS]
-    settings = {"results": listed, "resamples": config["resamples"], "note": config["note"]}
-    return lambda wildcards: as_json(settings | more)
-
-
-def each_set(pattern, shift=None):
-    """A rule's output for every set of questions, or for those of one shift."""
-    names = [name for name, own in OOD.get("sets", {}).items() if shift in (None, own["shift"])]
-    return expand(pattern, set=names, allow_missing=True)
-
-
-def each_tuned(pattern, by="rows"):
-    return expand(pattern, by=by, model=OOD_MODELS, seed=SEEDS)
-
-
-def ood_settings(*keys):
-    return lambda wildcards: as_json(OOD, keys)
-
-
-def ood_report_settings(tables=()):
-    """For a stage whose input lists run in step with `each_tuned`."""
-    results = [(model, seed) for model in OOD_MODELS for seed in SEEDS]
-    settings = {"results": results, "tables": tables, "resamples": config["resamples"]}
-    settings |= {key: OOD.get(key) for key in ("note", "false_alarm_rate")}
-    return lambda wildcards: as_json(settings)
-
-
-def causal_sets(use):
-    sets = CAUSAL.get(CAUSAL_KEYS[use], {})
-    return [name for name, own in sets.items() if use != "fitting" or own["fitted"]]
-
-
-def each_causal(pattern, *uses):
-    """A rule's output for every set of passages of these uses."""
-    return [str(pattern).format(use=use, set=name) for use in uses for name in causal_sets(use)]
-
-
-def passage_settings(wildcards):
-    key = CAUSAL_KEYS[wildcards.use]
-    settings = CAUSAL[key][wildcards.set] | {"language": CAUSAL["language"]}
-    settings |= {"sources": plan.sources.of(wildcards.set, f"causal.{key}")}
-    settings |= {"passages": CAUSAL["passages"]} if key == "domains" else {}
-    return as_json(settings, ["sources", "language", "passages", "sample", "system_field"])
-
-
-def causal_table_settings(wildcards):
-    keys = ["compare_within_groups", "mixed"]
-    rated = {name: {key: own[key] for key in keys} for name, own in CAUSAL.get("rated", {}).items()}
-    settings = CAUSAL | {"rated": rated, "resamples": config["resamples"]}
-    return as_json(settings, ["rated", "resamples", "baseline", "note"])
-
-
-def required(results, what, page="paper.md"):
-    """No input, unless a target has nothing to show: then one that Snakemake reports as missing."""
-    return [] if results else [f"this target needs {what}; see {page} in the docs"]
-
-
 def output_folder(wildcards, output):
     return Path(output[0]).parent
 
 
-def captioned(path, name, category, **labels):
+def captioned(path, name, category, folder=ROOT / "workflow/captions", **labels):
     """An output that `--report` shows, with its caption."""
-    caption = str(ROOT / "workflow/captions" / f"{name}.rst")
-    return report(str(path), caption=caption, category=category, labels=labels)
+    return report(str(path), caption=str(folder / f"{name}.rst"), category=category, labels=labels)
 
 
-def table_files(*names):
+def table_files(table, settings):
+    """With its figures. `--report` takes a caption only from a file, so the table's is put in one."""
+    name, folder = table.name, Path(".snakemake/captions", config["run"]).absolute()
+    if workflow.is_main_process:
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / f"{name}.rst").write_text(
+            f"{table.title}. {table.filled_caption(settings)}", "utf-8"
+        )
     return [
-        captioned(RUN / f"tables/{name}.{kind}", name, "Tables", table=name, format=kind)
-        for name in names
+        captioned(RUN / f"tables/{name}.{kind}", name, "Tables", folder, table=name, format=kind)
         for kind in ("csv", "md", "tex")
-    ]
+    ] + [file for figure in table.figures for file in figure_files(figure)]
 
 
 def figure_files(name, *folders):

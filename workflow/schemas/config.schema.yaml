@@ -1,5 +1,6 @@
 $schema: https://json-schema.org/draft/2020-12/schema
 description: The pipeline's configuration. config.yaml explains each key; defaults live here.
+# plan/config.py adds the formats, and the names and settings of the methods, from the registry.
 type: object
 additionalProperties: false
 required: [run, corpora, backbones, encoders]
@@ -49,7 +50,7 @@ properties:
   encoders:
     $ref: "#/$defs/named"
     propertyNames:
-      not: {enum: [cosine, unified], description: "a baseline has this name"}
+      not: {description: "a baseline has this name"}
     additionalProperties: {$ref: "#/$defs/encoder"}
   filter:
     type: object
@@ -58,7 +59,7 @@ properties:
     properties:
       path: {type: string, minLength: 1}
       member: {type: string, default: "*"}
-      format: {enum: [auto, text, markdown, lines, json, csv, parquet], default: auto}
+      format: {default: auto}
       encoding: {type: string}
       text_field: {type: string}
       id_field: {type: string}
@@ -68,52 +69,12 @@ properties:
       precision: {$ref: "#/$defs/precision"}
       min_coherence: {$ref: "#/$defs/share", default: 0.05}
       keep_unscored: {type: boolean, default: false}
-  classifier:
-    type: object
-    additionalProperties: false
-    default: {}
-    properties:
-      models: {$ref: "#/$defs/names", minItems: 1}
-      windows: {$ref: "#/$defs/sizes", default: [1, 2, 3, 5, 10]}
-      block_layers: {type: array, items: {$ref: "#/$defs/count"}, default: [2048, 512]}
-      local_layers: {type: array, items: {$ref: "#/$defs/count"}, default: [512, 1024]}
-      learning_rate: {$ref: "#/$defs/rates", default: 3.0e-4}
-      epochs: {$ref: "#/$defs/count", default: 6}
   baselines:
     type: object
     additionalProperties: false
     default: {}
     properties:
       train_on: {$ref: "#/$defs/names", minItems: 1}
-      entity_grid:
-        type: object
-        additionalProperties: false
-        default: {}
-        properties:
-          parser:
-            type: object
-            additionalProperties: false
-            dependentRequired: {url: [sha256]}
-            default:
-              url: https://conda.anaconda.org/conda-forge/noarch/spacy-model-en_core_web_sm-3.8.0-pyhd8ed1ab_0.conda
-              sha256: 27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121
-            properties:
-              path: {type: string, minLength: 1}
-              url: {$ref: "#/$defs/url"}
-              sha256: {$ref: "#/$defs/sha256"}
-          history: {$ref: "#/$defs/histories", default: [1, 2]}
-          salience: {$ref: "#/$defs/counts", default: [2, 4]}
-          ridge: {$ref: "#/$defs/rates", default: [1.0e-4, 1.0e-2]}
-      unified:
-        type: object
-        additionalProperties: false
-        default: {}
-        properties:
-          backbones: {$ref: "#/$defs/names", minItems: 1}
-          width: {$ref: "#/$defs/counts", default: 64}
-          dropout: {$ref: "#/$defs/shares", default: 0.3}
-          learning_rate: {$ref: "#/$defs/rates", default: 1.0e-3}
-          epochs: {$ref: "#/$defs/count", default: 10}
       language_model:
         $ref: "#/$defs/pretrained"
         default: {model: openai-community/gpt2, revision: 607a30d783dfa663caf39e06633721c8d4cfcd7e}
@@ -217,6 +178,7 @@ $defs:
   count: {type: integer, minimum: 1}
   share: {type: number, minimum: 0, maximum: 1}
   sizes: {type: array, items: {$ref: "#/$defs/count"}, uniqueItems: true}
+  widths: {type: array, items: {$ref: "#/$defs/count"}}
   names: {type: array, items: {type: string}, uniqueItems: true}
   url: {type: string, pattern: "^https?://", description: "an http or https address"}
   sha256: {type: string, pattern: "^[0-9a-fA-F]{64}$", description: "64 hexadecimal digits"}
@@ -229,6 +191,15 @@ $defs:
     uniqueItems: true
     items:
       enum: [block_1, block_2, block_5, block_10, local_1, local_2, local_3, mixed_1, mixed_2, mixed_5, mixed_10, insertion, answer]
+
+  file:
+    type: object
+    additionalProperties: false
+    dependentRequired: {url: [sha256]}
+    properties:
+      path: {type: string, minLength: 1}
+      url: {$ref: "#/$defs/url"}
+      sha256: {$ref: "#/$defs/sha256"}
 
   pretrained:
     type: object
@@ -280,7 +251,7 @@ $defs:
         encoding: {type: string}
         id_field: {type: string}
         limit: {$ref: "#/$defs/count"}
-      format: {enum: [auto, text, markdown, lines, json, csv, parquet, wikisection, wikitext, wikiextractor, wsj, hc3]}
+      format: {}
       text_field: {type: string}
       group_field: {type: string}
       group_cycle: {$ref: "#/$defs/count"}
@@ -297,7 +268,7 @@ $defs:
     properties:
       <<: *any_source
       shift: {enum: [in, near, far]}
-      format: {enum: [auto, json, csv, parquet]}
+      format: {}
       text_field: {type: string, default: question}
       answer_field: {type: string, default: answer}
 

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from scipy.stats import kstest, spearmanr
 
-from bridgescore import artifacts
 from bridgescore.coherence.causal import mixing
 from bridgescore.coherence.causal.calibrating import Probed, Sound, summaries
 from bridgescore.coherence.causal.examples import DAMAGE
 from bridgescore.coherence.causal.model import CausalCoherence, Mixing, Probes, Summary, summary
 from bridgescore.evaluation.agreement import spearman
+from bridgescore.store import artifacts
 
 MIXING = Mixing(fluency=0.7, connection=0.9, novelty=0.8, words=130)
 PROBES = Probes(*[{"bias": np.zeros(1), "gain": np.ones(1)}] * 3)

@@ -10,18 +10,18 @@ import transformers
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bridgescore import artifacts
 from bridgescore.backbone import hub
 from bridgescore.backbone.spec import BackboneSpec
+from bridgescore.coherence.causal import causal_files
 from bridgescore.coherence.causal import reader as reader_module
 from bridgescore.coherence.causal.canonical import caseless
 from bridgescore.coherence.causal.features import window_features, wording
 from bridgescore.coherence.causal.network import Network
 from bridgescore.coherence.causal.reader import Reader
 from bridgescore.coherence.causal.reading import Pass, Reading, spans
+from bridgescore.plan.shipped import SHIPPED
 from bridgescore.scoring import model
-from bridgescore.shipped import SHIPPED
-from bridgescore.stages import causal_files
+from bridgescore.store import artifacts
 from samples import STORY, tiny_model
 
 

@@ -11,9 +11,9 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from bridgescore import artifacts
 from bridgescore.backbone.spec import BackboneSpec, Embedded
-from bridgescore.files import fingerprint
+from bridgescore.store import artifacts
+from bridgescore.store.files import fingerprint
 
 _GROUP_ROWS = 256  # a lookup reads a row group, not a whole shard
 _KIND, _NOWHERE = "embedding-cache", -1

@@ -7,7 +7,7 @@ import torch
 
 from bridgescore.backbone.generation import Generator
 from bridgescore.errors import InputError
-from bridgescore.seeding import generator
+from bridgescore.store.seeding import generator
 
 _RATE = 0.1  # GPT-2's, for a model that was trained with none
 

@@ -9,7 +9,7 @@ from huggingface_hub import snapshot_download
 
 from bridgescore.backbone.spec import BackboneSpec
 from bridgescore.errors import InputError, first_line
-from bridgescore.files import fingerprint, sha256
+from bridgescore.store.files import fingerprint, sha256
 
 _SUPPORT = ["*.json", "*.txt", "*.model", "*.tiktoken"]
 _WEIGHTS = ["model*.safetensors", "pytorch_model*.bin"]  # in order of preference

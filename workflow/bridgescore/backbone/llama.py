@@ -14,7 +14,7 @@ from scipy.linalg import hadamard
 from torch import Tensor
 from torch.nn.functional import scaled_dot_product_attention, silu
 
-from bridgescore.backbone.products import PRODUCTS, Float32, centred_int8, unit_int8
+from bridgescore.backbone.matmul import PRODUCTS, Float32, centred_int8, unit_int8
 
 _BLOCK = 32  # features that are mixed before an int8 product whose input is not normalised
 

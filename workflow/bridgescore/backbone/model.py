@@ -9,9 +9,9 @@ import torch
 import transformers
 
 from bridgescore.backbone import packed
+from bridgescore.backbone.matmul import keep_freed_memory
 from bridgescore.backbone.padded import Padded
 from bridgescore.backbone.pretrained import chosen_device, load
-from bridgescore.backbone.products import keep_freed_memory
 from bridgescore.backbone.spec import POOLINGS, BackboneSpec, Embedded
 from bridgescore.backbone.tokens import SentenceTokenizer, Tokens, batches
 from bridgescore.errors import InputError

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import scaled_dot_product_attention
 
-from bridgescore.backbone.products import PRODUCTS, parts
+from bridgescore.backbone.matmul import PRODUCTS, parts
 from bridgescore.backbone.tokens import Tokens
 
 Step = Callable[[Tensor], Tensor]

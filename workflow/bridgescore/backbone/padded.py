@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from transformers.pytorch_utils import Conv1D
 
-from bridgescore.backbone.products import PRODUCTS, Float32, Int8, parts
+from bridgescore.backbone.matmul import PRODUCTS, Float32, Int8, parts
 from bridgescore.backbone.tokens import Tokens
 
 

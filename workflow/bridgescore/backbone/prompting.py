@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bridgescore.bridge.likelihood import Array
+from bridgescore.arrays import Array
 from bridgescore.errors import InputError
 
 SLOT = "{prompt}"

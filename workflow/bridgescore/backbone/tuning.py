@@ -8,7 +8,7 @@ import torch
 
 from bridgescore.backbone.generation import Generator
 from bridgescore.errors import InputError
-from bridgescore.seeding import generator
+from bridgescore.store.seeding import generator
 
 Example = tuple[str, str]  # a prompt and its answer
 

@@ -1,1 +1,1 @@
-"""Scores to compare SPM with, one a file."""
+"""The methods that the pipeline compares, one in each file."""

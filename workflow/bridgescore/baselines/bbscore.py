@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from bridgescore.bridge.likelihood import Array, deviations, window_deviations
+from bridgescore.arrays import Array
+from bridgescore.bridge.likelihood import deviations, window_deviations
 
 
 def _terms(path: Array) -> tuple[Array, Array]:

@@ -2,11 +2,14 @@
 
 import numpy as np
 
+from bridgescore.arrays import Array, Orders
 from bridgescore.bridge.encoder import unit
-from bridgescore.bridge.likelihood import Array
-from bridgescore.evaluation.shuffles import Orders
 
 _PAIRS = 2048  # compared at a time, or a novel's would take gigabytes
+
+
+def score(orders: Orders, embeddings: Array) -> dict[str, Array]:
+    return {"cosine": cosine(embeddings, orders)}
 
 
 def cosine(embeddings: Array, orders: Orders) -> Array:

@@ -8,21 +8,18 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import minimize
-from scipy.special import expit
 
+from bridgescore.arrays import Array, Orders
 from bridgescore.baselines.roles import ROLES
 from bridgescore.bridge.encoder import scale_of
-from bridgescore.bridge.likelihood import Array
 from bridgescore.evaluation.ranking import Examples, Weights
-from bridgescore.evaluation.shuffles import Orders
 
 Grid = NDArray[np.int16]
 
 
-def grid_of(sentences: Iterable[dict[str, str]]) -> Grid:
+def document(entities: Iterable[dict[str, str]]) -> Grid:
     """From each sentence's entities and their roles."""
-    rows = list(sentences)
+    rows = list(entities)
     columns = {name: i for i, name in enumerate(dict.fromkeys(e for row in rows for e in row))}
     grid = np.zeros((len(rows), len(columns)), dtype=np.int16)
     for index, row in enumerate(rows):
@@ -57,18 +54,18 @@ def transitions(grid: Grid, orders: Orders, history: int, salience: int) -> Arra
 
 def fit(examples: Examples, seed: int, settings: dict[str, Any]) -> Iterator[Weights]:
     """Ridge logistic regression on the difference of an original and a copy."""
+    from sklearn.linear_model import LogisticRegression  # scoring does without
+
     history, salience, ridge = settings["history"], settings["salience"], settings["ridge"]
     shares = [transitions(grid, orders, history, salience) for grid, orders in examples()]
     leads = np.concatenate([own[0] - own[1:] for own in shares])
     scale = scale_of(np.square(leads).mean(axis=0))
-    leads = leads / scale
-
-    def loss(weight: Any) -> tuple[float, Any]:
-        margins = leads @ weight
-        value = np.logaddexp(0, -margins).mean() + ridge * weight @ weight / 2
-        return float(value), ridge * weight - expit(-margins) @ leads / len(leads)
-
-    yield {"weight": minimize(loss, np.zeros(len(scale)), jac=True, method="L-BFGS-B").x / scale}
+    # Each lead is a positive example and its opposite a negative one, so there is no intercept.
+    inputs, labels = np.concatenate([leads, -leads]) / scale, np.repeat([1, 0], len(leads))
+    model = LogisticRegression(
+        C=1 / (ridge * len(inputs)), fit_intercept=False, tol=1e-5, max_iter=15_000
+    )
+    yield {"weight": model.fit(inputs, labels).coef_[0] / scale}
 
 
 def scorer(weights: Weights, settings: dict[str, Any]) -> Callable[[Grid, Orders], Array]:

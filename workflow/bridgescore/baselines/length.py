@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from bridgescore.bridge.likelihood import Array
-from bridgescore.evaluation.shuffles import Orders
+from bridgescore.arrays import Array, Orders
 
 
-def length(orders: Orders) -> Array:
-    """(copies, n) -> (copies,). Lower wins, as long documents have more distinct copies."""
-    return np.full(len(orders), float(orders.shape[1]))
+def score(orders: Orders) -> dict[str, Array]:
+    """Lower wins, as long documents have more distinct copies."""
+    return {"length": np.full(len(orders), float(orders.shape[1]))}

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bridgescore.bridge.likelihood import Array
-from bridgescore.corpus.questions import likeness
+from bridgescore.arrays import Array
+from bridgescore.corpus.datasets.questions import likeness
 
 
 def msp(log_probabilities: Sequence[float]) -> float:

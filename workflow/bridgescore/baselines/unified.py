@@ -10,10 +10,10 @@ import numpy as np
 import torch
 from torch.nn import functional
 
+from bridgescore.arrays import Array, Orders
 from bridgescore.bridge.encoder import mean_and_scale
-from bridgescore.bridge.likelihood import Array
 from bridgescore.evaluation.ranking import Examples, Weights
-from bridgescore.evaluation.shuffles import WINDOW, Orders
+from bridgescore.evaluation.shuffles import WINDOW
 
 _RELATIONS = 32  # outputs of the bilinear layer
 _LAYERS, _HEADS, _KERNEL = 6, 8, 5  # of the lightweight convolutions
@@ -69,6 +69,10 @@ def window_loss(scores: torch.Tensor, orders: Orders) -> torch.Tensor:
     moved = np.lib.stride_tricks.sliding_window_view(orders[1:] != orders[0], WINDOW, axis=1)
     margins = _MARGIN * torch.from_numpy(moved.any(axis=-1))
     return (margins - scores[0] + scores[1:]).relu().mean()
+
+
+def document(embeddings: Array) -> Array:
+    return embeddings
 
 
 def fit(examples: Examples, seed: int, settings: dict[str, Any]) -> Iterator[Weights]:

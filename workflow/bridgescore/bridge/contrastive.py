@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from bridgescore.bridge.encoder import Checkpoint, Domains, all_documents, blocks
 from bridgescore.bridge.network import encoder_network
-from bridgescore.seeding import generator
+from bridgescore.store.seeding import generator
 
 
 def sample_triplets(length: int, random: np.random.Generator) -> NDArray[np.int64]:

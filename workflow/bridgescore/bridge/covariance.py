@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from bridgescore.bridge.likelihood import Array, steps
+from bridgescore.arrays import Array
+from bridgescore.bridge.likelihood import steps
 from bridgescore.errors import InputError
 
 
@@ -18,23 +19,18 @@ def scatter(paths: Iterable[Array]) -> tuple[Array, int]:
     return total, degrees
 
 
-def shrink(covariance: Array, shrinkage: float) -> Array:
-    """Blend with the identity of the same trace, so that the units are of no account."""
-    dimension = len(covariance)
-    isotropic = np.trace(covariance) / dimension * np.eye(dimension)
-    result: Array = (1 - shrinkage) * covariance + shrinkage * isotropic
-    return result
-
-
 def fit_covariance(paths: Iterable[Array], *, shrinkage: float = 0.0) -> Array:
     """A positive definite (d, d) estimate from paths of shape (T + 1, d)."""
     return from_scatter(*scatter(paths), shrinkage=shrinkage)
 
 
 def from_scatter(total: Array, degrees: int, *, shrinkage: float) -> Array:
+    """Blended with the identity of the same trace, so that the units are of no account."""
+    from sklearn.covariance import shrunk_covariance  # scoring does without
+
     if degrees == 0 or not np.isfinite(total).all() or np.trace(total) == 0:
         raise InputError("no covariance can be fitted: the trajectories are flat or not finite")
-    covariance = shrink(total / degrees, shrinkage)
+    covariance: Array = shrunk_covariance(total / degrees, shrinkage)
     variances = np.linalg.eigvalsh(covariance)
     if variances[0] <= 1e-14 * variances[-1]:
         raise InputError(

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from bridgescore.bridge.likelihood import Array, deviations
+from bridgescore.arrays import Array
+from bridgescore.bridge.likelihood import deviations
 
 
 def time_precision(sentences: int) -> Array:

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from bridgescore import artifacts
-from bridgescore.bridge.likelihood import Array
-from bridgescore.spool import Joined
+from bridgescore.arrays import Array
+from bridgescore.store import artifacts
+from bridgescore.store.spool import Joined
 
 Domains = Mapping[str, Sequence[Array]]  # domain -> documents, each (sentences, width)
 

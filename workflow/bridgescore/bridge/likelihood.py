@@ -4,12 +4,9 @@ A path has shape (..., T + 1, d): one point a sentence, with any leading batch a
 """
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.linalg import cholesky, solve_triangular
 
-Array = NDArray[np.floating]
-
-MIN_SENTENCES = 3  # the ends are fixed, so the likelihood needs a point between them
+from bridgescore.arrays import MIN_SENTENCES, Array
 
 
 def steps(path: Array) -> Array:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.linalg import eigh
 
+from bridgescore.arrays import Array
 from bridgescore.bridge.covariance import from_scatter, scatter
 from bridgescore.bridge.encoder import Checkpoint, Domains, Encoder, all_documents, scale_of, unit
-from bridgescore.bridge.likelihood import Array
 from bridgescore.errors import InputError
 
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import torch
 
+from bridgescore.arrays import Array
 from bridgescore.bridge.encoder import Encoder, mean_and_scale
-from bridgescore.bridge.likelihood import Array
 from bridgescore.errors import InputError
 
 _OPTIMIZERS = {"adamw": torch.optim.AdamW, "sgd": torch.optim.SGD}

@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 import torch
 
+from bridgescore.arrays import Array
 from bridgescore.bridge.covariance import from_scatter
 from bridgescore.bridge.encoder import Checkpoint, Domains, Encoder, all_documents, blocks
-from bridgescore.bridge.likelihood import Array, whiten
+from bridgescore.bridge.likelihood import whiten
 from bridgescore.bridge.network import encoder_network
-from bridgescore.seeding import generator
+from bridgescore.store.seeding import generator
 
 Observed = tuple[Sequence[torch.Tensor], Sequence[torch.Tensor]]  # each document's points and times
 

@@ -5,14 +5,14 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from bridgescore import __version__
-from bridgescore.installation import presets
-from bridgescore.layers.methods import DEFAULT, FALSE_ALARM_RATE, METHODS
-from bridgescore.shipped import SHIPPED
+from bridgescore.plan.installation import presets
+from bridgescore.plan.shipped import SHIPPED
+from bridgescore.registry.formats import NAMES
+from bridgescore.registry.ood_methods import DEFAULT, FALSE_ALARM_RATE, METHODS
 
 Parser = argparse.ArgumentParser
 
 _FILES = "text, Markdown, JSON, CSV or parquet files, folders or archives; - is standard input"
-_CORPORA = ("wikisection", "wikitext", "wikiextractor", "wsj", "hc3")
 
 
 def _score(parser: Parser) -> None:
@@ -254,7 +254,7 @@ def _input(parser: Parser, *, prompts: bool = False) -> None:
     group.add_argument("--id-field", metavar="NAME", help="the one with the id (default: id)")
     group.add_argument(
         "--input-format",
-        choices=["auto", "text", "markdown", "lines", "json", "csv", "parquet", *_CORPORA],
+        choices=NAMES,
         default="auto",
         help=f"default: by name or content; in lines, each line is a {unit}",
     )

@@ -8,11 +8,11 @@ from typing import Any
 
 import pandas as pd
 
-from bridgescore.audit.document import describe
-from bridgescore.audit.integrity import STATUSES, Finding, Run
 from bridgescore.cli.console import printable
 from bridgescore.cli.outputs import Output, json_line
 from bridgescore.errors import InputError
+from bridgescore.report.audit import describe
+from bridgescore.store.integrity import STATUSES, Finding, Run
 
 
 def run(arguments: Namespace) -> int:

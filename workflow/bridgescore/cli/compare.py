@@ -7,7 +7,6 @@ from dataclasses import asdict
 from bridgescore.cli import inputs
 from bridgescore.cli.console import printable, shows_progress
 from bridgescore.cli.outputs import Output, json_line
-from bridgescore.scoring.comparison import compare_texts
 from bridgescore.scoring.results import Comparison, Estimate
 
 
@@ -15,10 +14,10 @@ def run(arguments: Namespace) -> int:
     paths = [arguments.a, arguments.b]
     texts = inputs.Inputs(paths, arguments)
     output = Output(arguments, paths)
-    sides = [list(texts.whole(path)) for path in paths]
+    a, b = (list(texts.whole(path)) for path in paths)
     names = list(map(str, paths))
-    result = compare_texts(
-        inputs.engine(arguments), sides, names, arguments.pair_by, progress=shows_progress()
+    result = inputs.scorer(arguments).compare(
+        a, b, pair_by=arguments.pair_by, progress=shows_progress(), names=(names[0], names[1])
     )
     if output.format == "json":
         output.write([json_line({"a": names[0], "b": names[1]} | asdict(result))])

@@ -10,7 +10,7 @@ from bridgescore.cli import inputs, rows
 from bridgescore.cli.console import printable, shows_progress, with_flags
 from bridgescore.cli.outputs import Output, json_line, rounded
 from bridgescore.coherence.interface import PARTS
-from bridgescore.report import page
+from bridgescore.scoring import page
 from bridgescore.scoring.results import Explanation
 
 _TOP, _LINES = 5, 10
@@ -20,10 +20,8 @@ _QUOTED = 400  # characters of a sentence
 def run(arguments: Namespace) -> int:
     texts = inputs.Inputs(arguments.files, arguments, whole_names=True)
     output = Output(arguments, arguments.files)
-    engine = inputs.engine(arguments)
-    found = map(
-        _for_command, map(engine.explain, engine.documents(texts, progress=shows_progress()))
-    )
+    explanations = inputs.scorer(arguments).explanations(texts, progress=shows_progress())
+    found = map(_for_command, explanations)
     if output.format == "jsonl":
         output.write(_json(explanation, arguments.top) for explanation in found)
     else:

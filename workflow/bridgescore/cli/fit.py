@@ -7,14 +7,14 @@ from itertools import chain
 from bridgescore.cli.console import log, shows_progress
 from bridgescore.cli.inputs import Inputs
 from bridgescore.cli.outputs import require_room
-from bridgescore.scoring.fitting import fit
-from bridgescore.scoring.model import FILES, Model
+from bridgescore.scorer import Scorer
+from bridgescore.scoring.model import FILES, Model, load
 
 
 def run(arguments: Namespace) -> int:
     texts = Inputs(arguments.files, arguments, group_field=arguments.group_field)
     require_room(arguments.output, list(FILES), force=arguments.force)
-    model = fit(
+    scorer = Scorer.fit(
         chain.from_iterable(map(texts.whole, arguments.files)),
         backbone=arguments.backbone,
         revision=arguments.revision,
@@ -23,10 +23,10 @@ def run(arguments: Namespace) -> int:
         device=arguments.device,
         precision=arguments.precision,
         progress=shows_progress(),
-        design=arguments.model,
+        model=arguments.model,
     )
-    model.save(arguments.output)
-    print(*_report(model), sep="\n")
+    scorer.save(arguments.output)
+    print(*_report(load(arguments.output)), sep="\n")
     log.info("saved in %s; give that to --model", arguments.output)
     return 0
 

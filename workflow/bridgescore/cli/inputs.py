@@ -12,9 +12,8 @@ from bridgescore.corpus import readers
 from bridgescore.corpus.entries import STDIN, require
 from bridgescore.corpus.source import ReadOptions, Text
 from bridgescore.errors import InputError
-from bridgescore.scoring import model
-from bridgescore.scoring.documents import MAX_CHARACTERS
-from bridgescore.scoring.engine import Engine
+from bridgescore.scorer import Scorer
+from bridgescore.scoring.documents import MAX_CHARACTERS, PAUSE
 
 
 class Inputs:
@@ -40,7 +39,7 @@ class Inputs:
         """One of the paths, for a result that rests on all of it: a file at fault ends it."""
         return map(self._formed, readers.read(path, self._options))
 
-    def __iter__(self) -> Iterator[Text | None]:
+    def __iter__(self) -> Iterator[Text]:
         found, empty = False, []
         for path in self._paths:
             before, count = self.failed, 0
@@ -48,7 +47,7 @@ class Inputs:
                 found, count = True, count + 1
                 yield self._formed(text)
                 if path == STDIN and _is_idle():
-                    yield None
+                    yield PAUSE
             if not count and before == self.failed:
                 empty.append("standard input" if path == STDIN else path)
         if not found and not self.failed:
@@ -82,8 +81,10 @@ def _is_idle() -> bool:
         return False
 
 
-def engine(arguments: Namespace) -> Engine:
-    loaded = model.chosen(arguments.model, arguments.backbone)
-    return Engine(
-        loaded, backbone=arguments.backbone, device=arguments.device, precision=arguments.precision
+def scorer(arguments: Namespace) -> Scorer:
+    return Scorer.load(
+        arguments.model,
+        backbone=arguments.backbone,
+        device=arguments.device,
+        precision=arguments.precision,
     )

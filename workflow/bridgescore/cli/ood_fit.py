@@ -7,23 +7,25 @@ from itertools import chain
 from bridgescore.cli.console import log, printable, shows_progress
 from bridgescore.cli.inputs import Inputs
 from bridgescore.cli.outputs import require_room
-from bridgescore.ood import fitting, model
+from bridgescore.detector import OODDetector
+from bridgescore.ood import model
 
 
 def run(arguments: Namespace) -> int:
     texts = Inputs(arguments.files, arguments, group_field=arguments.group_field, prompts=True)
     require_room(arguments.output, [model.FILE], force=arguments.force)
-    detector = fitting.from_texts(
+    fitted = OODDetector.fit(
         chain.from_iterable(map(texts.whole, arguments.files)),
         backbone=arguments.backbone,
         revision=arguments.revision,
         template=arguments.template,
         method=arguments.method,
-        rate=arguments.false_alarm_rate,
+        false_alarm_rate=arguments.false_alarm_rate,
         device=arguments.device,
         progress=shows_progress(),
     )
-    detector.save(arguments.output)
+    fitted.save(arguments.output)
+    detector = model.load(arguments.output)
     print(
         "Prompts: {fitted} to fit, {held_out} to set the threshold; {truncated} were cut to fit "
         "the backbone. Left out: {unusable} unusable, {repeated} repeated.".format(

@@ -12,7 +12,7 @@ from typing import TextIO
 
 from bridgescore.corpus.entries import STDIN
 from bridgescore.errors import InputError
-from bridgescore.files import COMPRESSED, SUFFIXES
+from bridgescore.registry.formats import COMPRESSED, SUFFIXES
 
 _SYNONYMS = {"ndjson": "jsonl", "htm": "html"}
 

@@ -7,7 +7,9 @@ import sys
 from pathlib import Path
 
 from bridgescore.errors import InputError
-from bridgescore.installation import ROOT, presets
+from bridgescore.plan.installation import ROOT, presets
+from bridgescore.registry.methods import METHODS
+from bridgescore.registry.tables import BY_RULE
 
 
 def run(words: list[str]) -> int:
@@ -57,6 +59,11 @@ def _preset(word: str) -> Path | None:
         return Path(word).absolute()
     sources = [ROOT / "Snakefile", *(ROOT / "workflow/rules").glob("*.smk")]
     rule = rf"^(?:use rule \w+ as|rule) {re.escape(word)}(?: with)?:"
-    if "/" in word or any(re.search(rule, file.read_text("utf-8"), re.M) for file in sources):
+    generated = {*BY_RULE, *(name for m in METHODS for name in (m.rule, m.training_rule) if name)}
+    if (
+        "/" in word
+        or word in generated
+        or any(re.search(rule, file.read_text("utf-8"), re.M) for file in sources)
+    ):
         return None
     raise InputError(f"no preset or target is named '{word}'; the presets are {', '.join(known)}")

@@ -2,11 +2,13 @@
 
 from argparse import Namespace
 from collections.abc import Iterator
+from functools import partial
 
 from bridgescore.cli import inputs, rows
 from bridgescore.cli.console import log, shows_progress
 from bridgescore.cli.outputs import Output
 from bridgescore.coherence.interface import PARTS
+from bridgescore.scoring.documents import with_sources
 
 _FIGURES = {"sentences": "d", "spm": ".3f", "coherence": ".3f"}
 _DETAILS = dict.fromkeys(PARTS, ".2f") | {"raw": "+.2f"}
@@ -16,13 +18,12 @@ _FIGURES |= _DETAILS | {rows.YIELDED + name: figure for name, figure in _DETAILS
 def run(arguments: Namespace) -> int:
     texts = inputs.Inputs(arguments.files, arguments, keep=arguments.keep, whole_names=True)
     output = Output(arguments, arguments.files)
-    engine = inputs.engine(arguments)
+    scorer = inputs.scorer(arguments)
 
     def scored() -> Iterator[rows.Row]:
         total, count, unscored = 0.0, 0, 0
-        for document in engine.documents(texts, progress=shows_progress()):
-            score = engine.score(document)
-            kept = rows.kept(document.source, arguments.keep)
+        for source, score in with_sources(partial(scorer.stream, progress=shows_progress()), texts):
+            kept = rows.kept(source, arguments.keep)
             yield rows.row(score, kept, signature=arguments.signature)
             if score.coherence is None:
                 unscored += 1
@@ -31,7 +32,7 @@ def run(arguments: Namespace) -> int:
         if count + unscored:
             mean = f", with mean coherence {total / count:.3f}" if count else ""
             log.info("%s scored%s; %s without a score", f"{count:,}", mean, f"{unscored:,}")
-            log.info("signature: %s", engine.model.signature)
+            log.info("signature: %s", scorer.signature)
 
     output.write(rows.written(scored(), output.format, _FIGURES))
     return int(texts.failed)

@@ -1,1 +1,1 @@
-"""The score `coherence`: links between sentences, fresh text, and their calibration."""
+"""The score `coherence`: its interface, what its models share, and a folder for each model."""

@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from bridgescore.bridge.likelihood import Array
+from bridgescore.arrays import Array
 
 PARTS = ("fluency", "connection", "order", "novelty")
 DETAILS = (*PARTS, "raw")
@@ -27,6 +27,7 @@ class Assessment:
     details: dict[str, float] = field(default_factory=dict)  # `DETAILS`, if the model has them
     warnings: Sequence[str] = ()
     truncated: int = 0  # how many sentences were cut to fit the backbone
+    longest_sentence: int = 0  # the tokens that they were cut to
 
 
 class Assessor(Protocol):
@@ -36,10 +37,6 @@ class Assessor(Protocol):
     @property
     def batch_sentences(self) -> int:
         """How many it is best given at a time."""
-
-    @property
-    def longest_sentence(self) -> int:
-        """In tokens."""
 
     def __call__(
         self, documents: Documents, advance: Advance, sections: Sections, /

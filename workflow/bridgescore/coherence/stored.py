@@ -8,8 +8,8 @@ from typing import Any, ClassVar, Self, get_args, get_origin
 
 import numpy as np
 
-from bridgescore import artifacts
-from bridgescore.bridge.likelihood import Array
+from bridgescore.arrays import Array
+from bridgescore.store import artifacts
 
 
 class Stored:

@@ -1,7 +1,7 @@
-"""Bytes to lines of text, as a stream, for files as editors and spreadsheets save them."""
+"""Bytes to lines of text, as a stream."""
 
-import codecs
 import io
+import json
 import logging
 import re
 from collections.abc import Iterable, Iterator
@@ -10,18 +10,9 @@ from typing import NamedTuple
 from bridgescore.corpus.source import Broken, ReadOptions, Row, too_long
 from bridgescore.errors import InputError
 
-_MARKS = {  # UTF-32 first: its mark begins with that of UTF-16
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8",
-}
 _ADVICE = "Save it as UTF-8, or give its `encoding`."
 _PIECE = 1 << 20  # characters; a JSON file may be one line of any length
-_ESCAPED = re.compile("[\udc00-\udcff]")
-# Windows-1252 text has a few such bytes among ASCII. A run of them is another alphabet.
-_ANOTHER_ALPHABET = re.compile(rb"[\xc0-\xff]{4}|[\x80-\xff]{6}")
+_INVALID = re.compile("[\udc00-\udcff]")  # a byte that could not be decoded
 
 log = logging.getLogger(__name__)
 
@@ -36,72 +27,54 @@ class Line(NamedTuple):
         return self.text.endswith(("\n", "\r"))
 
 
-def _escape(error: UnicodeError) -> tuple[str, int]:
-    """As `surrogateescape`, but for any byte, so that it also serves UTF-16."""
-    assert isinstance(error, UnicodeDecodeError)
-    return "".join(chr(0xDC00 + byte) for byte in error.object[error.start : error.end]), error.end
-
-
-codecs.register_error("bridgescore-escape", _escape)
-
-
-def encoding_of(start: bytes) -> str:
-    """What a file's first bytes say. Windows-1252 shows only later, as broken UTF-8."""
-    for mark, encoding in _MARKS.items():
-        if start.startswith(mark):
-            return encoding
-    even, odd = start[:4096:2], start[1:4096:2]
-    for zeros, letters, encoding in ((odd, even, "utf-16-le"), (even, odd, "utf-16-be")):
-        if zeros.count(0) > len(zeros) / 2 and letters.count(0) < len(letters) / 10:
-            return encoding
-    return "utf-8"
+def start_of(stream: io.BufferedReader) -> str:
+    """The text that has arrived so far, which stays in the stream."""
+    start = stream.peek(4096)
+    return start.decode(json.detect_encoding(start), "ignore")
 
 
 def pieces(stream: io.BufferedReader, label: str, encoding: str | None) -> Iterator[Line]:
     """Lines, a very long one in several pieces, without byte order marks or a DOS end mark."""
-    codec = encoding or encoding_of(stream.peek(4096))
-    try:
-        reader = io.TextIOWrapper(stream, codec, "bridgescore-escape", newline="")
-    except LookupError as error:
-        raise InputError(f"{label}: `encoding` names no known codec: {encoding}") from error
-    may_be_windows, is_windows = encoding is None and codec == "utf-8", False
     number = 1
     try:
-        while text := reader.readline(_PIECE):
-            problem = None
-            if escaped := _ESCAPED.search(text):
-                if may_be_windows and (windows := _as_windows(text)):
-                    if not is_windows:
-                        log.warning("%s: not UTF-8; read as Windows-1252", label)
-                    text, is_windows = windows, True
-                else:
-                    problem = f"byte 0x{ord(escaped[0]) & 0xFF:02x} is not valid {codec}. {_ADVICE}"
-                    text = _ESCAPED.sub("\ufffd", text)
-            elif not is_windows and not text.isascii():
-                may_be_windows = False
-            text = text.lstrip("\ufeff").rstrip("\x1a\x00")
-            if "\x00" in text:
+        for text in _decoded(stream, label, encoding):
+            text, problem = text.lstrip("\ufeff").rstrip("\x1a\x00"), None
+            if invalid := _INVALID.search(text):
+                byte = ord(invalid[0]) & 0xFF
+                problem = f"byte 0x{byte:02x} is not valid {encoding or 'utf-8'}. {_ADVICE}"
+            elif "\x00" in text:
                 problem = f"a NUL byte, so this is not text. {_ADVICE}"
-            piece = Line(number, text, problem)
-            yield piece
+            yield (piece := Line(number, _INVALID.sub("\ufffd", text), problem))
             number += piece.ends_line
-    except UnicodeError as error:  # UTF-16 that was named, and has no byte order mark
-        raise InputError(f"{label}: not {codec} ({error}). {_ADVICE}") from error
-    finally:
-        if not stream.closed:
-            reader.detach()  # the stream is the caller's to close
+    except UnicodeError as error:
+        raise InputError(f"{label}, from line {number}: {error}. {_ADVICE}") from error
+    except LookupError as error:
+        raise InputError(f"{label}: `encoding` names no known codec: {encoding}") from error
 
 
-def _as_windows(text: str) -> str | None:
-    data = text.encode("utf-8", "surrogateescape")
-    foreign = len(_ESCAPED.findall(text))
-    valid = len(data) - len(text.encode("ascii", "ignore")) - foreign
-    if valid > 2 * foreign or _ANOTHER_ALPHABET.search(data):
-        return None
-    try:
-        return data.decode("cp1252")
-    except UnicodeDecodeError:
-        return None
+def _decoded(stream: io.BufferedReader, label: str, encoding: str | None) -> Iterator[str]:
+    """Windows-1252 has no mark, so it is the first line beyond ASCII that shows it."""
+    start = stream.peek(512)[:512]
+    codec = encoding or json.detect_encoding(start)
+    reader = io.TextIOWrapper(stream, codec, "surrogateescape", newline="")
+    windows = None if encoding is None and codec == "utf-8" else False
+    while text := reader.readline(_PIECE):
+        if windows is None and not text.isascii():
+            windows = bool(_INVALID.search(text)) and _is_windows(_bytes(text) + start, label)
+        yield _bytes(text).decode("cp1252", "surrogateescape") if windows else text
+
+
+def _bytes(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
+
+
+def _is_windows(sample: bytes, label: str) -> bool:
+    """UTF-8 is no candidate: given the choice, the library takes some valid UTF-8 for cp1252."""
+    from charset_normalizer import from_bytes
+
+    if matches := from_bytes(sample, cp_isolation=["cp1252"]):
+        log.warning("%s: not UTF-8; read as Windows-1252", label)
+    return bool(matches)
 
 
 def lines(parts: Iterable[Line], options: ReadOptions) -> Iterator[Line]:

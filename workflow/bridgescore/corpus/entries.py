@@ -1,16 +1,9 @@
 """The files behind a path, as decompressed streams: one file, or those of a folder or archive."""
 
-import bz2
-import gzip
 import io
-import lzma
-import re
 import shutil
 import sys
-import tarfile
 import tempfile
-import zipfile
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass
@@ -19,29 +12,13 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-import pyarrow as pa
+from xopen import xopen
 
 from bridgescore.errors import InputError
-from bridgescore.files import COMPRESSED, visible_files
+from bridgescore.registry.formats import COMPRESSED
+from bridgescore.store.files import visible_files
 
 STDIN = Path("-")
-
-# By their first bytes, since a pipe has no name and a browser may have unpacked a `.gz`.
-_DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
-    rb"\x1f\x8b": gzip.open,
-    rb"BZh\d(?:1AY&SY|\x17rE8P)": bz2.open,
-    rb"\xfd7zXZ\x00": lzma.open,
-    rb"\x28\xb5\x2f\xfd": lambda stream: pa.CompressedInputStream(stream, "zstd"),
-}
-_DAMAGE = (
-    OSError,
-    EOFError,
-    RuntimeError,  # a zip file with a password
-    lzma.LZMAError,
-    zlib.error,
-    tarfile.TarError,
-    zipfile.BadZipFile,
-)
 
 
 @dataclass(frozen=True)
@@ -58,25 +35,36 @@ class Entry:
 
     @contextmanager
     def open(self) -> Iterator[io.BufferedReader]:
-        with _named_damage(self.label), self.source() as stream:
-            start = stream.peek(10)
-            for magic, decompress in _DECOMPRESSORS.items():
-                if re.match(magic, start):
-                    stream = io.BufferedReader(_Forward(decompress(stream)))
-            yield stream
+        with ExitStack() as stack:
+            with _named_errors(self.label):
+                source = stack.enter_context(self.source())
+                # With no name, xopen goes by the first bytes: a `.gz` may have been unpacked.
+                stream: Any = io.BufferedReader(_Stream(source, self.label, source.seekable()))
+                unpacked = xopen(stream, "rb", threads=0)
+            yield stream if unpacked is stream else io.BufferedReader(_Stream(unpacked, self.label))
 
 
-class _Forward(io.RawIOBase):
-    """Hides a decompressor's `seek`, which starts again from the top at every call."""
+class _Stream(io.RawIOBase):
+    """Gives what has arrived, names the file in any error, and leaves its source open.
 
-    def __init__(self, stream: Any) -> None:
-        self._read = stream.read if isinstance(stream, pa.NativeFile) else stream.read1
+    A decompressor is not `seekable`, since each `seek` would start it again from the top.
+    """
+
+    def __init__(self, source: Any, label: str, seekable: bool = False) -> None:
+        self._source, self._label, self._seekable = source, label, seekable
 
     def readable(self) -> bool:
         return True
 
+    def seekable(self) -> bool:
+        return self._seekable
+
+    def seek(self, offset: int, whence: int = 0) -> int:
+        return int(self._source.seek(offset, whence))
+
     def readinto(self, buffer: Any) -> int:
-        data = self._read(len(buffer))
+        with _named_errors(self._label):
+            data = self._source.read1(len(buffer))
         buffer[: len(data)] = data
         return len(data)
 
@@ -136,25 +124,25 @@ def _plain(name: str) -> str:
 
 def _members(archive: Entry, member: str) -> Iterator[Entry]:
     """Members are never written out under their names, so those can do no harm."""
-    with ExitStack() as stack:
-        stream = stack.enter_context(seekable(stack.enter_context(archive.open())))
-        sources: dict[str, Callable[[], Any]]
-        if archive.suffix == ".zip":
-            zipped = stack.enter_context(zipfile.ZipFile(stream))
-            sources = {n: partial(zipped.open, n) for n in zipped.namelist() if not n.endswith("/")}
-        else:
-            tar = stack.enter_context(tarfile.open(fileobj=stream))
-            sources = {item.name: partial(tar.extractfile, item) for item in tar if item.isfile()}
-        for stored in sorted(sources):
+    import fsspec
+
+    with archive.open() as stream, seekable(stream) as file:
+        with _named_errors(archive.label):
+            unnamed = io.BufferedReader(_Stream(file, archive.label, seekable=True))
+            members = fsspec.filesystem(archive.suffix[1:], fo=unnamed, skip_instance_cache=True)
+            details = members.find("", detail=True)
+        for stored in sorted(name for name in details if not details[name].get("linkname")):
             name = PurePosixPath(stored)
             if fnmatchcase(str(name), member) and not any(p.startswith(".") for p in name.parts):
-                label = f"{archive.label}, member {name}"
-                yield Entry(_plain(str(name)), f"{archive.path}/{name}", label, sources[stored])
+                label, source = f"{archive.label}, member {name}", partial(members.open, stored)
+                yield Entry(_plain(str(name)), f"{archive.path}/{name}", label, source)
 
 
 @contextmanager
-def _named_damage(label: str) -> Iterator[None]:
+def _named_errors(label: str) -> Iterator[None]:
     try:
         yield
-    except _DAMAGE as error:
+    except InputError:
+        raise
+    except Exception as error:  # each decompressor and archive has errors of its own
         raise InputError(f"{label}: cannot be opened or is cut short ({error})") from error

@@ -6,8 +6,8 @@ from itertools import zip_longest
 
 import numpy as np
 
-from bridgescore.files import fingerprint
-from bridgescore.seeding import generator
+from bridgescore.store.files import fingerprint
+from bridgescore.store.seeding import generator
 
 
 def passages(

@@ -1,98 +1,32 @@
-"""Read the texts of a source, as a stream. A new format is a function and a line in `READERS`."""
+"""Read the texts of a file, folder or archive, as a stream, in any format of the registry."""
 
 import io
 import logging
-from collections.abc import Callable, Iterable, Iterator, Mapping
+import re
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
-from importlib.util import find_spec
 from pathlib import Path
 
-from bridgescore.corpus import (
-    delimited,
-    fields,
-    formats,
-    hc3,
-    json_rows,
-    parquet_rows,
-    wikiextractor,
-    wikisection,
-    wikitext,
-    wsj,
-)
-from bridgescore.corpus.decoding import filled_lines, lines, pieces
+from bridgescore.corpus.decoding import start_of
 from bridgescore.corpus.entries import Entry, entries
-from bridgescore.corpus.source import Form, ReadOptions, Row, Text, too_long
+from bridgescore.corpus.formats.header import starts_a_table
+from bridgescore.corpus.source import ReadOptions, Text
 from bridgescore.errors import InputError
-from bridgescore.files import SUFFIXES
-
-Stream = io.BufferedReader
+from bridgescore.registry.code import imported
+from bridgescore.registry.formats import FORMATS, SUFFIXES, UNREADABLE
 
 log = logging.getLogger(__name__)
 
 
-def _read_whole(form: Form, entry: Entry, stream: Stream, options: ReadOptions) -> Iterator[Text]:
-    held, size, problem = [], 0, None
-    for piece in pieces(stream, entry.label, options.encoding):
-        held.append(piece.text)
-        size += len(piece.text)
-        if piece.problem:
-            problem = f"{entry.label}, line {piece.number}: {piece.problem}"
-        elif options.max_characters and size > options.max_characters:
-            problem = f"{entry.label}: {too_long(options.max_characters)}"
-        if problem:
-            break
-    text = "" if problem else "".join(held)
-    yield Text(entry.name, entry.label, text, form=form, problem=problem)
-
-
-def _read_lines(entry: Entry, stream: Stream, options: ReadOptions) -> Iterator[Text]:
-    rows = filled_lines(pieces(stream, entry.label, options.encoding), entry.label, options)
-    return fields.texts(entry.name, rows, options)
-
-
-def _read_json(entry: Entry, stream: Stream, options: ReadOptions) -> Iterator[Text]:
-    rows = json_rows.rows(pieces(stream, entry.label, options.encoding), entry.label, options)
-    if entry.suffix == ".json":
-        rows = _unwrapped(rows, options)
-    return fields.texts(entry.name, rows, options)
-
-
-def _unwrapped(rows: Iterator[Row], options: ReadOptions) -> Iterator[Row]:
-    """A file that is one object, such as {"data": [...]}, has its rows in its only list of them."""
-    first, second = next(rows, None), next(rows, None)
-    place, whole = first or ("", None)
-    if not second and isinstance(whole, Mapping):
-        inner = [v for v in whole.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
-        if len(inner) == 1 and not fields.has_text(whole, options):
-            yield from ((f"{place}, item {n}", row) for n, row in enumerate(inner[0], 1))
-            return
-    yield from filter(None, (first, second))
-    yield from rows
-
-
-def _read_csv(entry: Entry, stream: Stream, options: ReadOptions) -> Iterator[Text]:
-    whole_lines = lines(pieces(stream, entry.label, options.encoding), options)
-    return fields.texts(entry.name, delimited.rows(whole_lines, entry.label, options), options)
-
-
-def _read_parquet(entry: Entry, stream: Stream, options: ReadOptions) -> Iterator[Text]:
-    return fields.texts(entry.name, parquet_rows.rows(stream, entry.label), options)
-
-
-READERS: dict[str, Callable[[Entry, Stream, ReadOptions], Iterable[Text]]] = {
-    "text": partial(_read_whole, "plain"),
-    "markdown": partial(_read_whole, "markdown"),
-    "lines": _read_lines,
-    "json": _read_json,
-    "csv": _read_csv,
-    "parquet": _read_parquet,
-    "wikisection": wikisection.read,
-    "wikitext": wikitext.read,
-    "wikiextractor": wikiextractor.read,
-    "wsj": wsj.read,
-    "hc3": hc3.read,
-}
+def read(path: Path, options: ReadOptions) -> Iterator[Text]:
+    """The texts behind a path, in order. At least one, or an error."""
+    any_text = False
+    for texts in files(path, options):
+        for text in texts:
+            any_text = True
+            yield text
+    if not any_text:
+        raise no_texts(path)
 
 
 def files(path: Path, options: ReadOptions) -> Iterator[Iterator[Text]]:
@@ -104,15 +38,6 @@ def files(path: Path, options: ReadOptions) -> Iterator[Iterator[Text]]:
             log.warning("%s: passed over, as its name does not tell its format", entry.label)
 
 
-def _texts(entry: Entry, options: ReadOptions) -> Iterator[Text]:
-    with entry.open() as stream:
-        name = options.format
-        if name == "auto":
-            name = formats.detect(entry.suffix, stream.peek(4096), entry.label, options)
-        named = replace(entry, name=entry.path) if options.whole_names else entry
-        yield from READERS[name](named, stream, options)
-
-
 def no_texts(source: object) -> InputError:
     return InputError(
         f"{source}: no texts found. Files must not be empty, and those of a folder must end in "
@@ -120,20 +45,27 @@ def no_texts(source: object) -> InputError:
     )
 
 
-def read(path: Path, options: ReadOptions) -> Iterator[Text]:
-    """The texts of a file, folder or archive, in order. At least one, or an error."""
-    found = False
-    for texts in files(path, options):
-        for text in texts:
-            found = True
-            yield text
-    if not found:
-        raise no_texts(path)
+def _texts(entry: Entry, options: ReadOptions) -> Iterator[Text]:
+    with entry.open() as stream:
+        name = _format_of(entry, stream, options) if options.format == "auto" else options.format
+        reader = imported(next(known.code for known in FORMATS if known.name == name), "read")
+        yield from reader(
+            replace(entry, name=entry.path) if options.whole_names else entry, stream, options
+        )
 
 
-def package_folder(package: str) -> Path:
-    """Where an installed Python package keeps its files."""
-    spec = find_spec(package)
-    if spec is None or not spec.submodule_search_locations:
-        raise InputError(f"the corpus is in the Python package '{package}', which is not installed")
-    return Path(spec.submodule_search_locations[0])
+def _format_of(entry: Entry, stream: io.BufferedReader, options: ReadOptions) -> str:
+    """By its suffix or, for a pipe or an unknown name, by its start."""
+    start, text, named = stream.peek(4096), start_of(stream), SUFFIXES.get(entry.suffix)
+    matching = [
+        known.name
+        for known in FORMATS
+        if known.magic and (re.match(known.magic, start) or re.match(known.magic, text.encode()))
+    ]
+    for magic, kind in UNREADABLE.items():
+        if re.match(magic, start) and named not in matching:
+            raise InputError(
+                f"{entry.label}: this is {kind}, which cannot be read. Save it as plain text, or "
+                "as CSV if it is a table."
+            )
+    return named or next(iter(matching), "csv" if starts_a_table(text, options) else "text")

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from bridgescore.spool import Spool
+from bridgescore.store.spool import Spool
 
 Integers = NDArray[np.int64]
 

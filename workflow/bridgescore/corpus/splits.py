@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from bridgescore.bridge.likelihood import MIN_SENTENCES
+from bridgescore.arrays import MIN_SENTENCES
 from bridgescore.corpus.segmentation import letters
-from bridgescore.files import fingerprint
+from bridgescore.store.files import fingerprint
 
 # Of two overlapping documents, the one in the earlier split here is kept.
 SPLITS = ("test", "validation", "train")

@@ -12,7 +12,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from bridgescore.bridge.likelihood import Array
+from bridgescore.arrays import Array
 from bridgescore.evaluation.shuffles import ORIGINAL
 
 # Scores that are equal on paper, such as the SPM of a text and of its reverse, differ by rounding.

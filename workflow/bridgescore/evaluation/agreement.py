@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from bridgescore.bridge.likelihood import Array
+from bridgescore.arrays import Array
 
 METRICS = ("spearman", "partial")
 

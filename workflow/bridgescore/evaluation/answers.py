@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bridgescore.arrays import Array
 from bridgescore.bridge.encoder import Encoder
-from bridgescore.bridge.likelihood import Array, spm
+from bridgescore.bridge.likelihood import spm
 from bridgescore.evaluation.accuracy import paired
-from bridgescore.files import fingerprint
+from bridgescore.store.files import fingerprint
 
 ANSWER, WITH_QUESTION = TASKS = ("answer", "with_question")
 AUTHORS = ("human", "machine")

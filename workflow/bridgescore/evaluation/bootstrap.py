@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from bridgescore.bridge.likelihood import Array
-from bridgescore.seeding import generator
+from bridgescore.arrays import Array
+from bridgescore.store.seeding import generator
 
 _CHUNK = 20  # resamples at a time, to bound memory
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import chdtri, ndtr
 
-from bridgescore.bridge.likelihood import Array
+from bridgescore.arrays import Array
 
 BANDS = {"3-7": 3, "8-15": 8, "16-31": 16, "32-63": 32, "64+": 64}  # each from so many sentences
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bridgescore.bridge.likelihood import Array
+from bridgescore.arrays import Array
 from bridgescore.evaluation.accuracy import mixed, paired
 from bridgescore.evaluation.answers import AUTHORS, TASKS
 from bridgescore.evaluation.bootstrap import estimate, weightings

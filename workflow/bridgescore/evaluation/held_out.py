@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bridgescore.bridge.likelihood import Array
-from bridgescore.coherence.causal.examples import START
+from bridgescore.arrays import Array
 from bridgescore.evaluation.accuracy import mixed, paired
 from bridgescore.evaluation.agreement import agreement
 from bridgescore.evaluation.bootstrap import estimate, weightings
+from bridgescore.evaluation.rewrites import START
 from bridgescore.evaluation.shuffles import ORIGINAL
 
 Row = dict[str, Any]

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bridgescore.bridge.likelihood import Array
+from bridgescore.arrays import Array
 from bridgescore.evaluation.bootstrap import estimate, weightings
 
 ALL, TAKEN_FOR = "all domains", "as_"

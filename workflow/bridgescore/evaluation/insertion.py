@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from bridgescore.bridge.likelihood import Array
-from bridgescore.seeding import generator
+from bridgescore.arrays import Array
+from bridgescore.store.seeding import generator
 
 INSERTION = "insertion"
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bridgescore.evaluation.shuffles import ORIGINAL
-from bridgescore.seeding import generator
+from bridgescore.store.seeding import generator
 
 Order = NDArray[np.intp]
 Random = np.random.Generator

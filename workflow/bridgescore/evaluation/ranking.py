@@ -8,11 +8,11 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from bridgescore.bridge.likelihood import Array
+from bridgescore.arrays import Array, Orders
 from bridgescore.errors import InputError
 from bridgescore.evaluation.selection import HeldOut, Settings, grid
-from bridgescore.evaluation.shuffles import PAPER_SHUFFLES, Orders, draw_all
-from bridgescore.seeding import generator
+from bridgescore.evaluation.shuffles import PAPER_SHUFFLES, draw_all
+from bridgescore.store.seeding import generator
 
 Weights = Mapping[str, Array]
 # Called anew, it gives new copies of each training document. Row 0 of the orders is the original.

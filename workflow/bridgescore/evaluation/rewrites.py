@@ -10,8 +10,9 @@ import numpy as np
 from bridgescore.corpus.segmentation import words
 from bridgescore.evaluation import wordlists
 from bridgescore.evaluation.shuffles import ORIGINAL
-from bridgescore.seeding import generator
+from bridgescore.store.seeding import generator
 
+START = "start"  # in place of a perturbation: the first sentences of a passage
 FOREIGN = -1  # the origin of a sentence that is not from the document
 
 _INSERTED, _GARBLED = 0.3, 0.7  # shares of a copy's sentences

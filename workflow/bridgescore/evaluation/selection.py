@@ -1,20 +1,22 @@
 """Choose an encoder's settings and epoch by its accuracy on validation documents."""
 
+import json
 import logging
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
+from bridgescore.arrays import Array, Orders
 from bridgescore.bridge.encoder import Checkpoint, Encoder
-from bridgescore.bridge.likelihood import Array, spm, step_shares
+from bridgescore.bridge.likelihood import spm, step_shares
 from bridgescore.errors import InputError
 from bridgescore.evaluation import insertion
 from bridgescore.evaluation.accuracy import Task, tasks
-from bridgescore.evaluation.shuffles import PAPER_SHUFFLES, Orders, draw_all
+from bridgescore.evaluation.shuffles import PAPER_SHUFFLES, draw_all
 
 Settings = dict[str, Any]
 
@@ -93,15 +95,40 @@ class Trial:
         return float(np.mean(list(self.accuracies.values())))
 
 
-def trials(
-    fit: Callable[[Settings], Iterator[Checkpoint]],
-    candidates: Sequence[Settings],
-    validate: Callable[[Encoder], dict[str, float]],
-) -> Iterator[Trial]:
-    """Every epoch of every candidate. One that diverges or collapses ends there."""
-    for settings in candidates:
+class Check(Protocol):
+    """The validation documents of one corpus."""
+
+    def accuracies(self, encoder: Encoder, covariance: Array) -> dict[str, float]: ...
+
+
+def select(
+    fit: Callable[..., Iterable[Checkpoint]],
+    settings: Settings,
+    checks: Sequence[Check],
+    covariances: Callable[[Encoder], Sequence[Array]],
+) -> tuple[Trial, list[dict[str, Any]]]:
+    """The best epoch of any candidate in the grid of `settings`, and a row for every epoch.
+
+    `covariances` gives one for each check. A candidate that diverges or collapses ends there.
+    """
+    best, rows = None, []
+    for candidate in grid(settings):
         try:
-            for checkpoint in fit(settings):
-                yield Trial(settings, checkpoint, validate(checkpoint.encoder))
+            for checkpoint in fit(**candidate):
+                pairs = zip(checks, covariances(checkpoint.encoder), strict=True)
+                accuracies = [
+                    check.accuracies(checkpoint.encoder, matrix) for check, matrix in pairs
+                ]
+                trial = Trial(candidate, checkpoint, mean_by_task(accuracies))
+                rows.append(
+                    {"settings": json.dumps(candidate), "epoch": checkpoint.epoch}
+                    | {"loss": checkpoint.loss, "validation": trial.accuracy}
+                    | trial.accuracies
+                )
+                if best is None or trial.accuracy > best.accuracy:
+                    best = trial
         except InputError as error:
-            log.warning("gave up on %s: %s", settings, error)
+            log.warning("gave up on %s: %s", candidate, error)
+    if best is None:
+        raise InputError("no encoder could be trained; the warnings above say why")
+    return best, rows

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bridgescore.bridge.likelihood import Array
+from bridgescore.arrays import Array
+from bridgescore.evaluation import thresholds
 from bridgescore.evaluation.accuracy import mixed
-from bridgescore.layers import alarms
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def auroc(inside: Sample, outside: Sample) -> Array:
 def fpr95(inside: Sample, outside: Sample) -> Array:
     """The shifted questions that pass the lowest threshold which 95% of the others pass."""
     ranks = 0.95 * inside.weights.sum(axis=1)
-    return 100 - outside.above(alarms.ranked(inside.scores, inside.weights, ranks))
+    return 100 - outside.above(thresholds.ranked(inside.scores, inside.weights, ranks))
 
 
 def balanced_accuracy(thresholds: Array, inside: Sample, outside: Sample) -> Array:

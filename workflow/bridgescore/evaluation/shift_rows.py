@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bridgescore.bridge.likelihood import Array
+from bridgescore.arrays import Array
 from bridgescore.evaluation import shift
 from bridgescore.evaluation.bootstrap import estimate, weightings
 from bridgescore.evaluation.shift import Sample
-from bridgescore.layers import alarms
+from bridgescore.evaluation.thresholds import threshold
 
 Row = dict[str, Any]
 
@@ -78,7 +78,7 @@ class Experiment:
         values = []
         for seed in seeds:
             held = self._sample(seed, method, self.inside, "validation")
-            thresholds = alarms.threshold(held.scores, self._rate, held.weights)
+            thresholds = threshold(held.scores, self._rate, held.weights)
             inside = self._sample(seed, method, self.inside)
             outside = [self._sample(seed, method, name) for name in sets]
             values += [_METRICS[metric](thresholds, inside, own) for own in outside]

@@ -7,9 +7,8 @@ from itertools import permutations
 import numpy as np
 from numpy.typing import NDArray
 
-from bridgescore.seeding import generator
-
-Orders = NDArray[np.int32]  # (copies, sentences)
+from bridgescore.arrays import Orders
+from bridgescore.store.seeding import generator
 
 ORIGINAL = "original"
 WINDOW = 3

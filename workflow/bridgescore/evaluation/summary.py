@@ -8,7 +8,7 @@ import pandas as pd
 
 from bridgescore.evaluation.accuracy import tasks
 from bridgescore.evaluation.bootstrap import interval, resample
-from bridgescore.evaluation.methods import oriented, unjudged
+from bridgescore.registry.methods import direction, unjudged
 
 
 def summarise(
@@ -23,7 +23,7 @@ def summarise(
         if others := unjudged(score):
             frame = frame[~frame["shuffle"].str.startswith(others)]
         owner, documents = pd.factorize(frame["document"], sort=True)
-        values = -oriented(score) * frame[score].to_numpy()
+        values = -direction(score) * frame[score].to_numpy()
         for name, task in tasks(values, frame["shuffle"], owner).items():
             found.setdefault(name, []).append(
                 {
@@ -37,6 +37,12 @@ def summarise(
         yield _row(name, None, runs)
         for run in runs:
             yield _row(name, run["seed"], [run])
+
+
+def metrics_frame(rows: Sequence[dict[str, Any]]) -> pd.DataFrame:
+    """Rows of `summarise`, each with a `corpus` and a `method`."""
+    columns = ["corpus", "method", "task", "seed", "value", "low", "high", "n"]
+    return pd.DataFrame(rows, columns=columns).astype({"seed": "Int64"})
 
 
 def _row(task: str, seed: int | None, runs: Sequence[dict[str, Any]]) -> dict[str, Any]:

@@ -1,1 +1,1 @@
-"""Fit, store and apply an out-of-distribution detector, for the command and for Python."""
+"""Out-of-distribution scores of the trajectory across layers, and detectors that use them."""

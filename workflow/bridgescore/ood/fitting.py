@@ -10,12 +10,12 @@ from bridgescore.backbone import hub
 from bridgescore.backbone.prompting import Prompting
 from bridgescore.corpus.source import Text
 from bridgescore.errors import InputError
-from bridgescore.layers import alarms
-from bridgescore.layers.fitted import Fitted
-from bridgescore.layers.methods import METHODS
+from bridgescore.evaluation import thresholds
+from bridgescore.ood.layer_scores import Fitted
 from bridgescore.ood.model import Detector, Origin
 from bridgescore.ood.prompts import Asking, Prompt, wording
-from bridgescore.seeding import generator
+from bridgescore.registry.ood_methods import METHODS
+from bridgescore.store.seeding import generator
 
 _FEWEST_FITTED = 2
 _SHOWN_REASONS = 5
@@ -71,7 +71,7 @@ def from_states(
             f"`method` {method} needs the states of {METHODS[method].fewest_layers} layers, "
             f"and there are {states.shape[1]}"
         )
-    held = _held_out([prompt.source.group for prompt in distinct.values()], alarms.fewest(rate))
+    held = _held_out([prompt.source.group for prompt in distinct.values()], thresholds.fewest(rate))
     fitted = Fitted.fit(method, states[~held])
     counts |= {"fitted": int((~held).sum()), "held_out": int(held.sum())}
     detector = Detector(fitted, fitted.scores(states[held]), rate, states.shape[1:], origin, counts)
@@ -84,8 +84,8 @@ def uncalibrated(detector: Detector) -> str:
     rate = detector.false_alarm_rate
     return (
         f"uncalibrated: no flag is given, as a false-alarm rate of {rate:g} needs "
-        f"{alarms.fewest(rate)} held-out prompts, not {len(detector.held)}; fit on "
-        f"{max(2 * alarms.fewest(rate), _FEWEST_FITTED + 1)} or more"
+        f"{thresholds.fewest(rate)} held-out prompts, not {len(detector.held)}; fit on "
+        f"{max(2 * thresholds.fewest(rate), _FEWEST_FITTED + 1)} or more"
     )
 
 

@@ -7,14 +7,15 @@ from pathlib import Path
 
 import numpy as np
 
-from bridgescore import __version__, artifacts
+from bridgescore import __version__
+from bridgescore.arrays import Array
 from bridgescore.backbone.prompting import Prompting
 from bridgescore.backbone.spec import BackboneSpec
-from bridgescore.bridge.likelihood import Array
 from bridgescore.errors import InputError
-from bridgescore.files import fingerprint
-from bridgescore.layers import alarms
-from bridgescore.layers.fitted import Fitted
+from bridgescore.evaluation import thresholds
+from bridgescore.ood.layer_scores import Fitted
+from bridgescore.store import artifacts
+from bridgescore.store.files import fingerprint
 
 FILE = "detector.safetensors"
 
@@ -40,7 +41,7 @@ class Detector:
     @cached_property
     def threshold(self) -> float:
         """Infinite if too few samples were held out for the rate."""
-        return float(alarms.threshold(self.held, self.false_alarm_rate))
+        return float(thresholds.threshold(self.held, self.false_alarm_rate))
 
     @cached_property
     def sha256(self) -> str:

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from bridgescore.arrays import Array
 from bridgescore.backbone.prompting import Prompting
 from bridgescore.backbone.spec import BackboneSpec
-from bridgescore.bridge.likelihood import Array
 from bridgescore.corpus.segmentation import encodable
 from bridgescore.corpus.source import Text
-from bridgescore.scoring.documents import Texts, counter, placed, refusal
+from bridgescore.scoring.documents import PAUSE, Texts, counter, placed, refusal
 
 if TYPE_CHECKING:
     from bridgescore.backbone.generation import Generator
@@ -89,10 +89,10 @@ def _batches(texts: Texts) -> Iterator[list[Text]]:
     batch: list[Text] = []
     size = 0
     for source in texts:
-        if source is not None:
+        if source is not PAUSE:
             batch.append(source)
             size += len(source.text)
-        if batch and (source is None or len(batch) == _BATCH_PROMPTS or size >= _BATCH_CHARACTERS):
+        if batch and (source is PAUSE or len(batch) == _BATCH_PROMPTS or size >= _BATCH_CHARACTERS):
             yield batch
             batch, size = [], 0
     if batch:

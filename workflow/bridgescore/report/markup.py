@@ -6,9 +6,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from bridgescore.files import write_text
+from bridgescore.registry.tables import Table
+from bridgescore.report.rows import Content, Grid, Settings, grids, with_paper
 from bridgescore.report.spreadsheet import inert
-from bridgescore.report.tables import Grid, grids
+from bridgescore.store.files import write_text
 
 _LATEX = {character: "\\" + character for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
@@ -68,18 +69,13 @@ def csv(frame: pd.DataFrame, digits: int = 2) -> str:
     return safe.to_csv(index=False, float_format=f"%.{digits}f", lineterminator="\n")
 
 
-def write_all(
-    stem: Path,
-    title: str,
-    caption: str,
-    long: pd.DataFrame,
-    *,
-    digits: int = 2,
-    by_task: bool = False,
-) -> None:
-    """A table in long form, as .csv, .md and .tex. `by_task` gives each task a grid of its own."""
-    write_text(stem.with_suffix(".csv"), csv(long, digits))
-    if by_task:
+def write_table(folder: Path, table: Table, content: Content, settings: Settings) -> None:
+    """In long form as .csv, and as grids in .md and .tex."""
+    long = with_paper(content.rows)
+    write_text(folder / f"{table.name}.csv", csv(long, table.digits))
+    if table.by_task:
         long = long.assign(corpus=long.corpus + ", " + long.task, task="")
-    write_text(stem.with_suffix(".md"), markdown(title, caption, grids(long, digits)))
-    write_text(stem.with_suffix(".tex"), latex(title, caption, grids(long, digits)))
+    caption = " ".join([table.filled_caption(settings), content.remark, settings["note"]])
+    for suffix, markup in (("md", markdown), ("tex", latex)):
+        text = markup(table.title, caption, grids(long, table.digits))
+        write_text(folder / f"{table.name}.{suffix}", text)

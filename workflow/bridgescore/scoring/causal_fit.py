@@ -10,10 +10,9 @@ from typing import cast
 
 import numpy as np
 
-from bridgescore import artifacts
+from bridgescore.arrays import MIN_SENTENCES, Array, Orders
 from bridgescore.backbone import hub
 from bridgescore.backbone.spec import BackboneSpec
-from bridgescore.bridge.likelihood import MIN_SENTENCES, Array
 from bridgescore.bridge.linear import Moments
 from bridgescore.coherence.causal import examples, probing
 from bridgescore.coherence.causal.calibrating import Probed, Sound, summaries
@@ -21,15 +20,14 @@ from bridgescore.coherence.causal.model import CausalCoherence, Probes
 from bridgescore.coherence.causal.reader import Known, Reader
 from bridgescore.coherence.causal.reading import Reading
 from bridgescore.coherence.interface import Advance, Documents
-from bridgescore.corpus.segmentation import SEGMENTER
 from bridgescore.corpus.source import Text
 from bridgescore.evaluation.selection import HeldOut
-from bridgescore.evaluation.shuffles import ORIGINAL, PAPER_SHUFFLES, Orders
-from bridgescore.files import fingerprint
+from bridgescore.evaluation.shuffles import ORIGINAL, PAPER_SHUFFLES
 from bridgescore.scoring import validation
 from bridgescore.scoring.documents import counter, segmented
 from bridgescore.scoring.holdout import Held, Holdout
-from bridgescore.scoring.model import Model
+from bridgescore.scoring.model import Model, assemble
+from bridgescore.store.files import fingerprint
 
 # Reading is costly, so these bound the documents that are read, and the part of each.
 _TRAIN, _PERTURBED, _VALIDATION, _TEST = 200, 120, 50, 30
@@ -86,7 +84,7 @@ def fit(
         moments, embeddings = Moments(unit_length=True), _embeddings(sound)
         for own in embeddings[: len(train)]:
             moments.add(own)
-        encoder, covariance, settings = validation.bridge(moments, embeddings[len(train) :])
+        bridge = validation.chosen_bridge(moments, embeddings[len(train) :])
 
         def badness(sentences: Sequence[str], orders: Orders) -> Array:
             found = read([[sentences[index] for index in order] for order in orders])
@@ -95,10 +93,17 @@ def fit(
 
         test = list(map(_start, split.test))
         tasks = HeldOut(test, PAPER_SHUFFLES, "test", copies=1).shuffle_tasks(test, badness)
-        accuracy = list(validation.accuracy(tasks, _embeddings(read(test)), encoder, covariance))
-    counts = split.counts(len(train))
-    record = artifacts.provenance("model", documents=counts, segmenter=SEGMENTER, **settings)
-    return Model(spec, "mean", weights, language, encoder, covariance, coherence, accuracy, record)
+        accuracy = list(validation.accuracy(tasks, _embeddings(read(test)), bridge))
+    return assemble(
+        spec,
+        "mean",
+        language,
+        bridge,
+        coherence,
+        documents=split.counts(len(train)),
+        accuracy=accuracy,
+        weights_sha256=weights,
+    )
 
 
 def _sample(texts: Iterable[Text], language: str) -> tuple[list[Held], validation.Split]:

@@ -1,14 +1,13 @@
-"""Compare two systems' scores by a paired bootstrap over documents."""
+"""Compare systems' scores by a paired bootstrap over documents."""
 
 from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
-from bridgescore.corpus.source import Text
+from bridgescore.arrays import Array
 from bridgescore.errors import InputError
 from bridgescore.evaluation.bootstrap import interval, resample
-from bridgescore.scoring.engine import Engine
 from bridgescore.scoring.results import Comparison, Contrast, Estimate, Score
 
 RESAMPLES = 10_000
@@ -16,48 +15,42 @@ RESAMPLES = 10_000
 _FEW = 30  # pairs, below which a bootstrap's intervals are too narrow
 
 
-def compare_texts(
-    engine: Engine,
-    sides: Sequence[Sequence[Text]],
-    names: Sequence[str],
-    by: str,
-    *,
-    progress: bool,
-) -> Comparison:
-    """The pairing is settled first, so that a fault in it does not wait for the scores."""
-    ids_a, ids_b = ([None if text.numbered else str(text.id) for text in side] for side in sides)
-    pairs = pairing(ids_a, ids_b, by, names)
-    a, b = (list(map(engine.score, engine.documents(side, progress=progress))) for side in sides)
-    return compare(a, b, pairs)
+Rows = list[tuple[int, ...]]  # a matrix of documents by systems: each one's index in its system
 
 
-def pairing(
-    a: Sequence[str | None], b: Sequence[str | None], by: str, names: Sequence[str]
-) -> list[tuple[int, int]]:
-    """The indices of each pair. An id is None where the source gave none."""
+def pairing(systems: Sequence[Sequence[str | None]], by: str, names: Sequence[str]) -> Rows:
+    """The documents that every system has. An id is None if the source gave none."""
     if by not in ("auto", "id", "position"):
         raise InputError(f"`pair_by` is {by!r}, and must be 'auto', 'id' or 'position'")
-    unnamed = not (any(a) and any(b)) or len(a) == len(b) == 1
+    unnamed = not all(map(any, systems)) or all(len(ids) == 1 for ids in systems)
     if by == "position" or (by == "auto" and unnamed):
-        if len(a) != len(b):
-            raise InputError(
-                f"{names[0]} has {len(a)} documents and {names[1]} has {len(b)}, so they cannot "
-                "be paired by position. Give each document an `id`."
-            )
-        return list(zip(range(len(a)), range(len(b)), strict=True))
+        for ids, name in zip(systems, names, strict=True):
+            if len(ids) != len(systems[0]):
+                raise InputError(
+                    f"{names[0]} has {len(systems[0])} documents and {name} has {len(ids)}, so "
+                    "they cannot be paired by position. Give each document an `id`."
+                )
+        return [(index,) * len(systems) for index in range(len(systems[0]))]
     advice = "Name another `id_field`, or set `pair_by` to position if both are in one order."
-    for ids, name in zip((a, b), names, strict=True):
+    for ids, name in zip(systems, names, strict=True):
         for repeated, count in Counter(filter(None, ids)).most_common(1):
             if count > 1:
                 raise InputError(f"{name}: {count} documents have the id {repeated!r}. {advice}")
-    place = {name: index for index, name in enumerate(b) if name}
-    pairs = [(index, place[name]) for index, name in enumerate(a) if name in place]
-    if not pairs:
-        raise InputError(f"{names[0]} and {names[1]} have no id in common. {advice}")
-    return pairs
+    places = [{name: index for index, name in enumerate(ids) if name} for ids in systems]
+    common = [name for name in places[0] if all(name in indices for indices in places)]
+    if not common:
+        raise InputError(f"{' and '.join(names)} have no id in common. {advice}")
+    return [tuple(indices[name] for indices in places) for name in common]
 
 
-def compare(a: Sequence[Score], b: Sequence[Score], pairs: list[tuple[int, int]]) -> Comparison:
+def resampled_means(values: Array) -> Array:
+    """(documents, systems) -> (resamples, systems). A resample has the same documents for all."""
+    return resample(lambda counts: counts @ values / len(values), len(values), RESAMPLES)
+
+
+def compare(systems: Sequence[Sequence[Score]], pairs: Rows) -> Comparison:
+    """The case of two systems."""
+    a, b = systems
     scored = [(a[i], b[j]) for i, j in pairs if not a[i].reason and not b[j].reason]
     if len(scored) < 2:
         example = next((f" ({s.reason})" for s in (*a, *b) if s.reason), "")
@@ -88,7 +81,7 @@ def compare(a: Sequence[Score], b: Sequence[Score], pairs: list[tuple[int, int]]
 
 def _contrast(pairs: Sequence[tuple[Score, Score]], measure: str) -> Contrast:
     values = np.array([[getattr(score, measure) for score in pair] for pair in pairs], float)
-    means = resample(lambda counts: counts @ values / len(pairs), len(pairs), RESAMPLES)
+    means = resampled_means(values)
     mean, gaps = values.mean(axis=0), means[:, 1] - means[:, 0]
     # The same text in another batch differs by rounding, which is no evidence.
     tie = 1e-6 * np.abs(values).mean()

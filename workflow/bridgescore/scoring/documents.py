@@ -1,12 +1,13 @@
 """A stream of texts -> the same stream with sentences and a result, in bounded memory."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
 
 from tqdm import tqdm
 
-from bridgescore.coherence.interface import Advance, Assessment, Documents, Sections
+from bridgescore.coherence.interface import Advance, Documents, Sections
 from bridgescore.corpus.sentences import Sentence, sentences
 from bridgescore.corpus.source import Text, too_long
 
@@ -15,8 +16,9 @@ MAX_SENTENCES = 100_000
 
 _BATCH_DOCUMENTS, _BATCH_CHARACTERS = 256, 1_000_000  # a batch closes at either of these too
 
-# None in a stream says that the next text is not there yet, so the batch should not wait.
-Texts = Iterable[Text | None]
+# In a stream, this says that the next text is not there yet, so the batch should not wait.
+PAUSE = Text(None, "", "", form="sentences")
+Texts = Iterable[Text]
 Result = TypeVar("Result", covariant=True)
 
 
@@ -38,12 +40,26 @@ class Work(Protocol[Result]):
 class Document:
     source: Text
     sentences: list[Sentence]
-    reason: str | None = None  # why it has no assessment
-    assessment: Assessment | None = None
+    reason: str | None = None  # why it has no result
 
     @property
     def texts(self) -> list[str]:
         return [sentence.text for sentence in self.sentences]
+
+
+def with_sources(
+    stream: Callable[[Texts], Iterable[Result]], texts: Texts
+) -> Iterator[tuple[Text, Result]]:
+    """Each text with its result. Only the texts of the batch at hand are held."""
+    waiting: deque[Text] = deque()
+
+    def noted() -> Iterator[Text]:
+        for text in texts:
+            if text is not PAUSE:
+                waiting.append(text)
+            yield text
+
+    return ((waiting.popleft(), result) for result in stream(noted()))
 
 
 def placed(cause: str, source: Text) -> str:
@@ -100,11 +116,11 @@ def _batches(texts: Texts, language: str, work: Work[Any]) -> Iterator[list[Docu
     batch: list[Document] = []
     count = size = 0
     for source in texts:
-        if source is not None:
+        if source is not PAUSE:
             batch.append(segmented(source, language, work.fewest_sentences))
             count, size = count + len(batch[-1].sentences), size + len(source.text)
         full = count >= work.batch_sentences or size >= _BATCH_CHARACTERS
-        if batch and (source is None or full or len(batch) == _BATCH_DOCUMENTS):
+        if batch and (source is PAUSE or full or len(batch) == _BATCH_DOCUMENTS):
             yield batch
             batch, count, size = [], 0, 0
     if batch:

@@ -8,24 +8,19 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from bridgescore import artifacts
-from bridgescore.backbone import hub
 from bridgescore.backbone.spec import BackboneSpec
-from bridgescore.bridge.encoder import Encoder
-from bridgescore.bridge.likelihood import Array
 from bridgescore.bridge.linear import Moments
-from bridgescore.coherence import fitting
-from bridgescore.coherence.assessor import Embedding
-from bridgescore.coherence.corpus import Corpus
-from bridgescore.coherence.model import Coherence
-from bridgescore.corpus.segmentation import SEGMENTER
+from bridgescore.coherence.features import fitting
+from bridgescore.coherence.features.assessor import Embedding
+from bridgescore.coherence.features.corpus import Corpus
+from bridgescore.coherence.features.model import Coherence
 from bridgescore.corpus.source import Text
 from bridgescore.evaluation.selection import HeldOut
 from bridgescore.evaluation.shuffles import PAPER_SHUFFLES
 from bridgescore.scoring import validation
 from bridgescore.scoring.documents import processed
 from bridgescore.scoring.holdout import Held, Holdout
-from bridgescore.scoring.model import Model
+from bridgescore.scoring.model import Bridge, Model, assemble
 from bridgescore.scoring.results import Accuracy
 
 _SEED = 0
@@ -50,28 +45,23 @@ def fit(
     embedded = ((document, own.vectors if own else np.empty(0)) for document, own in found)
     split = validation.split(embedded, Holdout(learn))
     chosen_on = [held.embeddings for held in split.validation]
-    encoder, covariance, settings = validation.bridge(moments, chosen_on)
+    bridge = validation.chosen_bridge(moments, chosen_on)
     for held in split.validation:
         corpus.add(held.passage(), held.group)
     coherence = fitting.fit({"corpus": corpus}, _SEED)
-    counts = split.counts(moments.documents)
-    return Model(
+    return assemble(
         spec,
         pooling,
-        hub.weights_sha256(hub.locate(spec.model, spec.revision)),
         language,
-        encoder,
-        covariance,
+        bridge,
         coherence,
-        list(accuracy(split.test, encoder, covariance, coherence)),
-        artifacts.provenance("model", documents=counts, segmenter=SEGMENTER, **settings),
+        documents=split.counts(moments.documents),
+        accuracy=accuracy(split.test, bridge, coherence),
     )
 
 
-def accuracy(
-    documents: list[Held], encoder: Encoder, covariance: Array, coherence: Coherence
-) -> Iterator[Accuracy]:
+def accuracy(documents: list[Held], bridge: Bridge, coherence: Coherence) -> Iterator[Accuracy]:
     test = [document.embeddings for document in documents]
     check = HeldOut(test, PAPER_SHUFFLES, "test")
     tasks = check.shuffle_tasks(documents, lambda own, orders: -coherence(own.passage(), orders))
-    return validation.accuracy(tasks, test, encoder, covariance)
+    return validation.accuracy(tasks, test, bridge)

@@ -8,10 +8,10 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
-from bridgescore.bridge.likelihood import Array
-from bridgescore.coherence.passage import Passage
+from bridgescore.arrays import Array
+from bridgescore.coherence.document import Passage
 from bridgescore.corpus.segmentation import letters
-from bridgescore.seeding import generator
+from bridgescore.store.seeding import generator
 
 _DEAL = ["train"] * 7 + ["validation"] * 2 + ["test"]
 _KEPT = 300  # documents of each held-out split

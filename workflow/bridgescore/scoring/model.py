@@ -1,27 +1,31 @@
 """A model directory: the encoder for `spm`, the fitted `coherence`, and `model.json`."""
 
 import logging
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from bridgescore import __version__, artifacts, shipped
+from bridgescore import __version__
+from bridgescore.arrays import Array
 from bridgescore.backbone import hub
 from bridgescore.backbone.spec import POOLINGS, BackboneSpec
 from bridgescore.bridge.encoder import Encoder
-from bridgescore.bridge.likelihood import Array
-from bridgescore.coherence.assessor import Embedding, EmbeddingAssessor
 from bridgescore.coherence.causal.assessor import CausalAssessor
 from bridgescore.coherence.causal.model import CausalCoherence
 from bridgescore.coherence.causal.reader import Reader
+from bridgescore.coherence.features.assessor import Embedding, EmbeddingAssessor
+from bridgescore.coherence.features.model import Coherence
 from bridgescore.coherence.interface import Assessor
-from bridgescore.coherence.model import Coherence
 from bridgescore.corpus.segmentation import SEGMENTER
 from bridgescore.errors import InputError
-from bridgescore.files import fingerprint
+from bridgescore.plan import shipped
 from bridgescore.scoring.results import Accuracy
+from bridgescore.store import artifacts
+from bridgescore.store.files import fingerprint
 
 DESCRIPTION, ENCODER, COHERENCE = FILES = (
     "model.json",
@@ -35,6 +39,14 @@ _ARCHITECTURES: dict[str, type[Coherence | CausalCoherence]] = {
 }
 
 log = logging.getLogger(__name__)
+
+
+class Bridge(NamedTuple):
+    """What `spm` needs, and the settings that were chosen for it."""
+
+    encoder: Encoder
+    covariance: Array
+    settings: Mapping[str, Any]
 
 
 @dataclass(frozen=True)
@@ -106,6 +118,34 @@ class Model:
     @property
     def _embedding(self) -> artifacts.Record:
         return {"pooling": self.pooling} | asdict(self.backbone)
+
+
+def assemble(
+    backbone: BackboneSpec,
+    pooling: str,
+    language: str,
+    bridge: Bridge,
+    coherence: Coherence | CausalCoherence,
+    *,
+    documents: Mapping[str, int],
+    accuracy: Iterable[Accuracy] = (),
+    inputs: Iterable[Path] = (),
+    weights_sha256: str | None = None,
+) -> Model:
+    """A model from its fitted parts, for `fit` and the pipeline alike. `documents` holds counts."""
+    return Model(
+        backbone,
+        pooling,
+        weights_sha256 or hub.weights_sha256(hub.locate(backbone.model, backbone.revision)),
+        language,
+        bridge.encoder,
+        bridge.covariance,
+        coherence,
+        list(accuracy),
+        artifacts.provenance(
+            "model", inputs, documents=documents, segmenter=SEGMENTER, **bridge.settings
+        ),
+    )
 
 
 def embedding_of(record: artifacts.Record) -> tuple[BackboneSpec, str]:

@@ -72,7 +72,7 @@ class Explanation:
 
     def html(self, top: int = 5) -> str:
         """A self-contained page with the text shaded and the `top` worst transitions listed."""
-        from bridgescore.report.page import render
+        from bridgescore.scoring.page import render
 
         return "".join(render([self], top))
 

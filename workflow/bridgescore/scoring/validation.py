@@ -2,22 +2,24 @@
 
 import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from bridgescore.arrays import Array
 from bridgescore.baselines.cosine import cosine
-from bridgescore.bridge.encoder import Encoder
-from bridgescore.bridge.likelihood import Array, spm
+from bridgescore.bridge.likelihood import spm
 from bridgescore.bridge.linear import Moments
 from bridgescore.errors import InputError
 from bridgescore.evaluation.accuracy import Task
 from bridgescore.evaluation.bootstrap import interval, resample
 from bridgescore.evaluation.insertion import INSERTION
-from bridgescore.evaluation.selection import HeldOut, Settings, grid, mean_by_task, trials
+from bridgescore.evaluation.selection import HeldOut, select
 from bridgescore.evaluation.shuffles import PAPER_SHUFFLES
 from bridgescore.scoring.documents import Document
 from bridgescore.scoring.holdout import Held, Holdout
+from bridgescore.scoring.model import Bridge
 from bridgescore.scoring.results import Accuracy
 
 FEWEST, _ENOUGH = 20, 200  # documents
@@ -73,30 +75,30 @@ def split(documents: Iterable[tuple[Document, Array]], holdout: Holdout) -> Spli
     return Split(validation, test, unusable, holdout.overlapping)
 
 
-def bridge(moments: Moments, validation: Sequence[Array]) -> tuple[Encoder, Array, Settings]:
-    """The encoder for `spm` that does best on these embeddings, its covariance and its settings."""
+def chosen_bridge(moments: Moments, validation: Sequence[Array]) -> Bridge:
+    """The linear encoder that does best on these embeddings."""
     check = HeldOut(validation, _CHOSEN_BY, "validation")
 
-    def validate(encoder: Encoder) -> dict[str, float]:
-        covariance = moments.covariance(encoder, shrinkage=_SHRINKAGE)
-        return mean_by_task([check.accuracies(encoder, covariance)])
-
-    tried = trials(lambda own: iter([moments.solve(**own)]), grid(_CANDIDATES), validate)
-    best = max(tried, key=lambda trial: trial.accuracy, default=None)
-    if best is None:
-        raise InputError("no model could be fitted; the warnings above say why")
-    encoder = best.checkpoint.encoder
-    return encoder, moments.covariance(encoder, shrinkage=_SHRINKAGE), best.settings
+    covariance = partial(moments.covariance, shrinkage=_SHRINKAGE)
+    best, _ = select(
+        lambda **settings: [moments.solve(**settings)],
+        _CANDIDATES,
+        [check],
+        lambda encoder: [covariance(encoder)],
+    )
+    return Bridge(best.checkpoint.encoder, covariance(best.checkpoint.encoder), best.settings)
 
 
 def accuracy(
-    coherence: Mapping[str, Task], test: Sequence[Array], encoder: Encoder, covariance: Array
+    coherence: Mapping[str, Task], test: Sequence[Array], bridge: Bridge
 ) -> Iterator[Accuracy]:
     """Of `coherence` on its shuffle tasks, and of `spm` and `cosine` on these embeddings."""
-    check, paths = HeldOut(test, PAPER_SHUFFLES, "test"), list(map(encoder, test))
+    check, paths = HeldOut(test, PAPER_SHUFFLES, "test"), list(map(bridge.encoder, test))
     methods = {
         "coherence": coherence,
-        "spm": check.shuffle_tasks(paths, lambda path, orders: spm(path[orders], covariance)),
+        "spm": check.shuffle_tasks(
+            paths, lambda path, orders: spm(path[orders], bridge.covariance)
+        ),
         "cosine": check.shuffle_tasks(test, lambda own, orders: -cosine(own, orders)),
     }
     for method, tasks in methods.items():

@@ -1,32 +1,79 @@
 """`python -m bridgescore.stages STAGE --log FILE ...`: the flags are the stage's arguments."""
 
 import argparse
-import importlib
 import inspect
 import json
 import logging
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import get_args, get_origin
+from types import UnionType
+from typing import Any, Literal, get_args, get_origin
 
 from bridgescore.errors import InputError
+from bridgescore.registry.code import imported
+from bridgescore.registry.methods import METHODS, NEEDS
 from bridgescore.threads import limit_threads
+
+# Each module, and its functions that are stages. The methods' stages are named by the registry.
+STAGES = {
+    "fetch": ("download", "fetch_backbone"),
+    "texts": ("read", "segment"),
+    "splits": ("split", "overlap"),
+    "permutations": ("permute", "perturb", "list_rated", "sample"),
+    "embeddings": ("embed", "collect"),
+    "encoders": ("train", "encode", "fit_covariance"),
+    "models": ("fit_coherence", "save_model"),
+    "parse": ("parse",),
+    "slow_baselines": ("score_perplexity", "score_detectors"),
+    "metrics": ("measure", "measure_sample"),
+    "evaluation": ("locate", "rank_originals", "ablate"),
+    "attribution": ("pair", "score_answers", "identify"),
+    "cost": ("cost",),
+    "timing": ("timing",),
+    "ood_models": ("ood_tune", "ood_generate", "ood_dropout"),
+    "ood_scores": ("ood_questions", "ood_fit", "ood_score", "ood_figures", "ood_summary"),
+    "causal_passages": ("causal_list", "causal_read"),
+    "causal_fitting": ("causal_probes", "causal_values", "causal_mix", "causal_model"),
+    "causal_scores": ("causal_score", "causal_baseline"),
+    "filtering": ("fetch_filter_model", "filter_score", "filter_keep", "filter_summary"),
+    "report": ("tables", "summary"),
+    "figures": ("figures",),
+}
 
 log = logging.getLogger("bridgescore")
 
 
-def _parser(name: str, run: Callable[..., None]) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog=f"python -m bridgescore.stages {name}")
+def _stage(name: str) -> Callable[..., None]:
+    for method in (method for method in METHODS if method.module):
+        if name in (method.rule, method.training_rule):
+            generic = imported("stages.methods", "score" if name == method.rule else "train")
+            return partial(generic, method)
+    for module, names in STAGES.items():
+        if name in names:
+            return partial(imported(f"stages.{module}", name))
+    sys.exit(f"no stage is named '{name}'")
+
+
+def _parser(name: str, stage: Callable[..., None]) -> argparse.ArgumentParser:
+    """A flag for each parameter, and for `**needs` one for each thing that a method can need."""
+    parser = argparse.ArgumentParser(
+        prog=f"python -m bridgescore.stages {name}", argument_default=argparse.SUPPRESS
+    )
     parser.add_argument("--log", type=Path, required=True)
-    for parameter in inspect.signature(run).parameters.values():
-        flag, kind = "--" + parameter.name.replace("_", "-"), parameter.annotation
+    for parameter in inspect.signature(stage).parameters.values():
+        kind, is_needs = parameter.annotation, parameter.kind is parameter.VAR_KEYWORD
+        kind = get_args(kind)[0] if get_origin(kind) is UnionType else kind
+        options: dict[str, Any] = {
+            "type": {dict: json.loads, Literal: str}.get(get_origin(kind), kind)
+        }
         if get_origin(kind) is list:
-            parser.add_argument(flag, type=get_args(kind)[0], nargs="*", required=True)
-        else:
-            convert = json.loads if get_origin(kind) is dict else kind
-            parser.add_argument(flag, type=convert, required=True)
+            options = {"type": get_args(kind)[0], "nargs": "*"}
+        required = parameter.default is parameter.empty and not is_needs
+        for flag in NEEDS if is_needs else [parameter.name]:
+            parser.add_argument("--" + flag.replace("_", "-"), required=required, **options)
     return parser
 
 
@@ -46,8 +93,8 @@ def _start_log(path: Path) -> None:
 def main(name: str, *flags: str) -> int:
     start = time.monotonic()
     limit_threads()  # before the stage imports numpy or torch
-    run = importlib.import_module(f"bridgescore.stages.{name}").run
-    from bridgescore.audit.receipts import receipt
+    run = _stage(name)
+    from bridgescore.store.receipts import receipt
 
     arguments = vars(_parser(name, run).parse_args(flags))
     log_file = arguments.pop("log")

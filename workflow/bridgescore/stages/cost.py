@@ -8,31 +8,28 @@ from typing import Any
 
 import numpy as np
 
-from bridgescore import artifacts
+from bridgescore.backbone import language_models
 from bridgescore.backbone.causal import CausalModel
+from bridgescore.backbone.mask_filling import Refiller
 from bridgescore.backbone.model import Backbone
-from bridgescore.backbone.refill import Refiller
 from bridgescore.baselines import detectors
 from bridgescore.bridge.encoder import Encoder
 from bridgescore.bridge.likelihood import spm
 from bridgescore.evaluation.answers import AUTHORS
 from bridgescore.evaluation.bootstrap import estimate, weightings
+from bridgescore.registry.tables import BY_NAME
 from bridgescore.report import markup
-from bridgescore.report.tables import with_paper
+from bridgescore.report.rows import Content
 from bridgescore.scoring.model import embedding_of
-from bridgescore.stages import language_models, loading
+from bridgescore.store import artifacts, loading
+from bridgescore.store.layout import model_of
 
 Detector = Callable[[list[str]], object]  # takes sentences
 
 _PAIRS = 3
-_CAPTION = (
-    "For each answer, one at a time, with the models loaded and nothing cached, on device {}. "
-    "Ratio: of the time to the first row's. Passes: how often a language model reads the text; "
-    "DetectGPT also writes each variant with a second model. Intervals resample the answers. "
-)
 
 
-def run(
+def cost(
     *,
     pairs: Path,
     sentences: Path,
@@ -47,9 +44,10 @@ def run(
     frame, texts = artifacts.read_frame(pairs, "pairs"), loading.sentences(sentences)
     names = frame[frame.sampled][list(AUTHORS)].to_numpy()[:_PAIRS].ravel()
     causal = language_models.causal_model(model, device)
+    fitted = {model_of(path): path for path in covariances}
     methods = {
-        f"{name}/spm": (1, _bridge(encoder, covariance, device))
-        for name, encoder, covariance in zip(settings["models"], encoders, covariances, strict=True)
+        f"{model_of(path)}/spm": (1, _bridge(path, fitted[model_of(path)], device))
+        for path in encoders
     }
     methods["length/words"] = 0, lambda own: len(" ".join(own).split())
     methods["log-likelihood"] = 1, lambda own: causal.surprise(" ".join(own))
@@ -62,9 +60,8 @@ def run(
     seconds = [[_timed(detect, texts[name]) for _, detect in methods.values()] for name in names]
     passes = {name: count for name, (count, _) in methods.items()}
     rows = _rows(np.array(seconds), passes, settings["resamples"])
-    long = with_paper([row | {"corpus": loading.corpus_of(pairs, "pairs")} for row in rows])
-    caption = _CAPTION.format(causal.device) + settings["note"]
-    markup.write_all(out / "cost", "Cost of each detector (the paper's Table 8)", caption, long)
+    content = Content([row | {"corpus": loading.corpus_of(pairs, "pairs")} for row in rows])
+    markup.write_table(out, BY_NAME["cost"], content, settings | {"device": causal.device})
 
 
 def _bridge(encoder: Path, covariance: Path, device: str) -> Detector:

@@ -1,6 +1,5 @@
 """Scores, trajectories and curves under one seed -> every figure, as PDF and PNG."""
 
-import importlib
 import json
 from collections import defaultdict
 from itertools import islice, takewhile
@@ -10,16 +9,17 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from bridgescore import artifacts
-from bridgescore.report.catalogue import FIGURES
+from bridgescore.registry.code import imported
+from bridgescore.registry.figures import FIGURES
 from bridgescore.report.figures.canvas import Result, save
-from bridgescore.spool import Named
-from bridgescore.stages import loading
+from bridgescore.store import artifacts, loading
+from bridgescore.store.layout import by_corpus, model_of, place_of
+from bridgescore.store.spool import Named
 
 _MOST_DOCUMENTS = 1000
 
 
-def run(
+def figures(
     *,
     scores: list[Path],
     trajectories: list[Path],
@@ -29,17 +29,22 @@ def run(
     settings: dict[str, Any],
     out: Path,
 ) -> None:
-    """The lists run in step with `settings["results"]`: each a corpus, domain and model."""
+    encoded = {place_of(path): path for path in trajectories}
+    drawn = by_corpus(permutations, "permutations")
+    fitted, trained = ({model_of(path): path for path in paths} for paths in (covariances, curves))
     groups: dict[tuple[str, str], list[Result]] = defaultdict(list)
-    files = zip(scores, trajectories, permutations, covariances, curves, strict=True)
-    for (corpus, domain, model), own in zip(settings["results"], files, strict=True):
-        groups[corpus, model.partition("/")[0]].append(_result(model, domain, *own))
+    for path in scores:
+        corpus, model, seed = place = place_of(path)
+        files = path, encoded[place], drawn[corpus], fitted[model], trained[model]
+        groups[corpus, model.partition("/")[0]].append(
+            _result(model, settings["domains"][corpus], *files)
+        )
     for (corpus, backbone), results in groups.items():
-        title = f"{corpus}, seed {settings['seed']}"
+        title = f"{corpus}, seed {seed}"
         if len(results[0].orders) == _MOST_DOCUMENTS:
             title += f", the first {_MOST_DOCUMENTS:,} test documents"
         for name in FIGURES:
-            figure = importlib.import_module(f"bridgescore.report.figures.{name}").draw(results)
+            figure = imported(f"report.figures.{name}", "draw")(results)
             save(figure, out / corpus / backbone / name, title, settings["note"])
 
 

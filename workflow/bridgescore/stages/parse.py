@@ -4,9 +4,8 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from bridgescore import artifacts
 from bridgescore.baselines.roles import load_parser, roles
-from bridgescore.stages import loading
+from bridgescore.store import artifacts, loading
 
 _LONGEST = 10_000  # characters of a sentence that are parsed; spaCy takes 10 kB for each
 SCHEMA = pa.schema(
@@ -15,7 +14,7 @@ SCHEMA = pa.schema(
 )
 
 
-def run(*, sentences: Path, parser: Path, out: Path) -> None:
+def parse(*, sentences: Path, parser: Path, out: Path) -> None:
     model = load_parser(parser)
     wanted = (
         (sentence[:_LONGEST], {"document": document, "index": index})

@@ -9,18 +9,18 @@ import pandas as pd
 
 from bridgescore.bridge.dense import dense_spm, time_precision
 from bridgescore.bridge.likelihood import spm
-from bridgescore.files import write_text
 from bridgescore.report import markup
-from bridgescore.report.figures import timing
 from bridgescore.report.figures.canvas import save
-from bridgescore.report.tables import COLUMNS
-from bridgescore.seeding import generator
+from bridgescore.report.figures.timing import draw
+from bridgescore.report.rows import COLUMNS
+from bridgescore.store.files import write_text
+from bridgescore.store.seeding import generator
 
 _LENGTHS = (10, 20, 50, 100, 200, 500, 1000, 2000)
 _DIMENSION, _REPEATS = 32, 7
 
 
-def run(*, out: Path) -> None:
+def timing(*, out: Path) -> None:
     random, covariance, rows = generator("timing"), np.eye(_DIMENSION), []
     for length in _LENGTHS:
         path = random.normal(size=(length, _DIMENSION)).cumsum(axis=0)
@@ -41,4 +41,4 @@ def run(*, out: Path) -> None:
         "formula's inverse is timed. "
         f"The median and range of {_REPEATS} runs, side by side on one thread."
     )
-    save(timing.draw(long), out / "figures/timing", "Time to score one document", note)
+    save(draw(long), out / "figures/timing", "Time to score one document", note)

@@ -12,8 +12,8 @@ from bridgescore.coherence.causal.features import joined, window_features, wordi
 from bridgescore.coherence.causal.model import CausalCoherence, summary
 from bridgescore.coherence.causal.reader import Reader
 from bridgescore.coherence.causal.reading import FEWEST_SENTENCES, Reading
-from bridgescore.coherence.freshness import repetitive
 from bridgescore.coherence.interface import Advance, Assessment, Documents, Sections
+from bridgescore.coherence.novelty import repetitive
 from bridgescore.threads import one_blas_thread
 
 
@@ -25,10 +25,6 @@ class CausalAssessor:
 
     fewest_sentences: ClassVar[int] = FEWEST_SENTENCES
     batch_sentences: ClassVar[int] = 128  # more would only delay the first result
-
-    @property
-    def longest_sentence(self) -> int:
-        return self.reader.longest_sentence
 
     def __call__(
         self, documents: Documents, advance: Advance, sections: Sections
@@ -65,4 +61,5 @@ class CausalAssessor:
             details=details,
             warnings=repetitive(sentences, values["repeated"]),
             truncated=int(values["truncated"].sum()),
+            longest_sentence=self.reader.longest_sentence,
         )

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bridgescore.bridge.likelihood import Array
-from bridgescore.coherence import scale
-from bridgescore.coherence.causal.examples import START
+from bridgescore.arrays import Array
+from bridgescore.coherence.calibration import Scale, fit
 from bridgescore.coherence.causal.features import Features
 from bridgescore.coherence.causal.model import (
     Calibration,
@@ -18,6 +17,7 @@ from bridgescore.coherence.causal.model import (
     summary,
 )
 from bridgescore.coherence.interface import PARTS
+from bridgescore.evaluation.rewrites import START
 from bridgescore.evaluation.shuffles import ORIGINAL
 
 # Short texts may all be wholly new, and one repeated phrase must not then count without bound.
@@ -47,14 +47,14 @@ class Sound:
         self.parts = {name: self._scale(getattr(found, name)[:, None]) for name in PARTS}
         self._standard = standardised(found, self.parts)
 
-    def total(self, mixing: Mixing) -> scale.Scale:
+    def total(self, mixing: Mixing) -> Scale:
         return self._scale(mixing(self._standard)[:, None])
 
     def calibration(self, mixing: Mixing) -> Calibration:
         transition = self._scale(list(map(strengths, self._documents)))
         return Calibration(**self.parts, transition=transition, total=self.total(mixing))
 
-    def _scale(self, values: Sequence[Array] | Array) -> scale.Scale:
+    def _scale(self, values: Sequence[Array] | Array) -> Scale:
         """From the half of the domains in which the value is lower.
 
         Sound fiction is more loosely knit than a sound abstract. Against all domains at once, a
@@ -63,4 +63,4 @@ class Sound:
         totals = np.bincount(self._domains, [own.mean() for own in values])
         ranked = np.argsort(totals / np.bincount(self._domains), kind="stable")
         rows = np.flatnonzero(np.isin(self._domains, ranked[: -(-len(ranked) // 2)])).tolist()
-        return scale.fit([values[row] for row in rows], self._words[rows].tolist(), _LEAST_VARIANCE)
+        return fit([values[row] for row in rows], self._words[rows].tolist(), _LEAST_VARIANCE)

@@ -10,10 +10,9 @@ import numpy as np
 from bridgescore.coherence.causal.features import Features, joined, window_features, wording
 from bridgescore.coherence.causal.reading import Reading
 from bridgescore.coherence.interface import Documents
-from bridgescore.evaluation.rewrites import FOREIGN, Copy, copies
+from bridgescore.evaluation.rewrites import FOREIGN, START, Copy, copies
 from bridgescore.evaluation.shuffles import ORIGINAL
 
-START = "start"  # in place of a perturbation: the first sentences of a passage
 DAMAGE = "shuffle", "salad", "loop", "spam", "stitched"  # what `coherence` must tell from sound
 
 # Of every eight passages, those that get each perturbation. A copy costs a pass or two.

@@ -6,8 +6,8 @@ import numpy as np
 
 from bridgescore.coherence.causal.canonical import caseless
 from bridgescore.coherence.causal.reading import Floats, Reading
-from bridgescore.coherence.freshness import repeated
-from bridgescore.coherence.passage import Passage
+from bridgescore.coherence.document import Passage
+from bridgescore.coherence.novelty import repeated
 
 Features = dict[str, Floats]
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 
-from bridgescore.bridge.likelihood import Array
+from bridgescore.arrays import Array
 from bridgescore.coherence.causal.calibrating import Probed, Sound, summaries
 from bridgescore.coherence.causal.examples import DAMAGE
 from bridgescore.coherence.causal.model import Mixing, Summary, standardised

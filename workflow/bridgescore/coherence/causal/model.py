@@ -7,10 +7,10 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 from scipy.special import log_ndtr, ndtr
 
-from bridgescore.bridge.likelihood import Array
+from bridgescore.arrays import Array
+from bridgescore.coherence.calibration import Scale
 from bridgescore.coherence.causal.features import Features
 from bridgescore.coherence.interface import PARTS
-from bridgescore.coherence.scale import Scale
 from bridgescore.coherence.stored import Stored
 
 _PROBE_WEIGHT = 3  # at which the probe and the gain vary about as much among sound texts

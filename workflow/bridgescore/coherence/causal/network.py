@@ -7,9 +7,9 @@ import numpy as np
 import torch
 
 from bridgescore.backbone import llama
+from bridgescore.backbone.matmul import keep_freed_memory
 from bridgescore.backbone.padded import PaddedCausal
 from bridgescore.backbone.pretrained import chosen_device, load_causal
-from bridgescore.backbone.products import keep_freed_memory
 from bridgescore.backbone.spec import BackboneSpec
 from bridgescore.backbone.tokens import RunningTokenizer, batches
 from bridgescore.coherence.causal.reading import Floats, Pass, Window

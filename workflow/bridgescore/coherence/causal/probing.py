@@ -5,10 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import solve
-from scipy.optimize import minimize
-from scipy.special import expit
 
-from bridgescore.bridge.likelihood import Array
+from bridgescore.arrays import Array
 from bridgescore.coherence.causal.examples import Example
 from bridgescore.coherence.causal.model import Probes, applied
 from bridgescore.evaluation.shuffles import ORIGINAL
@@ -106,13 +104,8 @@ def _ridges(
 
 def _logistic(inputs: Array, positive: Array) -> Array:
     """The weights of a logistic regression with a ridge, less its intercept."""
-    rows = np.column_stack([inputs, np.ones(len(inputs))]) * np.where(positive, 1, -1)[:, None]
-    penalty = np.append(np.full(inputs.shape[1], _STACKING_RIDGE), 0)
+    from sklearn.linear_model import LogisticRegression  # scoring does without
 
-    def loss(weights: Array) -> tuple[float, Array]:
-        margins = rows @ weights
-        value = np.logaddexp(0, -margins).mean() + penalty @ np.square(weights) / 2
-        return float(value), penalty * weights - expit(-margins) @ rows / len(rows)
-
-    result: Array = minimize(loss, np.zeros(len(penalty)), jac=True, tol=1e-9).x[:-1]
+    model = LogisticRegression(C=1 / (_STACKING_RIDGE * len(inputs)), tol=1e-9, max_iter=1000)
+    result: Array = model.fit(inputs, positive).coef_[0]
     return result

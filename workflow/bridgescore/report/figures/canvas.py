@@ -12,9 +12,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from bridgescore.bridge.likelihood import Array
-from bridgescore.evaluation.shuffles import ORIGINAL, Orders, kind_and_size
-from bridgescore.files import atomic
+from bridgescore.arrays import Array, Orders
+from bridgescore.evaluation.shuffles import ORIGINAL, kind_and_size
+from bridgescore.store.files import atomic
 
 # From the Okabe-Ito palette, which colour-blind readers can tell apart.
 BLUE, RED, GREEN, ORANGE, PURPLE = "#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7"

@@ -8,7 +8,7 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
-from bridgescore.bridge.likelihood import Array
+from bridgescore.arrays import Array
 from bridgescore.report.figures.canvas import BLUE, ORANGE, RED
 
 _SHIFTS = {"in": ("in distribution", BLUE), "near": ("near", ORANGE), "far": ("far", RED)}

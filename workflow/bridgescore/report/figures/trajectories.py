@@ -6,7 +6,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from bridgescore.bridge.likelihood import Array, deviations
+from bridgescore.arrays import Array
+from bridgescore.bridge.likelihood import deviations
 from bridgescore.report.figures.canvas import BLUE, GREEN, RED, Result, main_direction, panels
 
 _TIMES = np.linspace(0, 1, 41)

@@ -8,7 +8,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
-from bridgescore.bridge.likelihood import Array, spm, window_spm
+from bridgescore.arrays import Array
+from bridgescore.bridge.likelihood import spm, window_spm
 from bridgescore.report.figures.canvas import BLUE, GREEN, ORANGE, PURPLE, RED, Result, panels
 
 _WINDOW, _SENTENCES = 2, 13

@@ -1,0 +1,50 @@
+"""Under --use-conda, a stage has only the libraries that its environment lists."""
+
+import re
+import subprocess
+import sys
+
+import grimp
+import pytest
+
+from bridgescore.stages.__main__ import STAGES
+from samples import ROOT
+
+PACKAGES = {"charset_normalizer": "charset-normalizer", "markdown_it": "markdown-it-py"}
+PACKAGES |= {"matplotlib": "matplotlib-base", "sklearn": "scikit-learn", "torch": "pytorch"}
+PACKAGES |= {"yaml": "pyyaml"}
+
+
+@pytest.fixture(scope="module")
+def graph():
+    return grimp.build_graph(
+        "bridgescore",
+        include_external_packages=True,
+        cache_dir=None,
+        exclude_type_checking_imports=True,
+    )
+
+
+def lacking(modules, environment):
+    listed = re.findall(r"- ([\w-]+)", (ROOT / f"envs/{environment}.yaml").read_text())
+    libraries = {name for name in modules if not name.startswith("bridgescore")}
+    return {PACKAGES.get(name, name) for name in libraries - sys.stdlib_module_names} - set(listed)
+
+
+def test_the_main_environment_lacks_only_the_parser(graph):
+    assert lacking(graph.modules, "bridgescore") == {"spacy"}
+
+
+def test_the_parsers_environment_has_what_its_stage_imports(graph):
+    entry_points = "bridgescore.stages.__main__", "bridgescore.stages.parse"
+    modules = set().union(*map(graph.find_upstream_modules, entry_points))
+    assert lacking(modules, "parser") == {"threadpoolctl"}  # imported on use, and only by scorers
+
+
+@pytest.mark.slow
+def test_only_the_stages_that_always_run_a_model_import_torch():
+    modules = sorted(
+        f"bridgescore.stages.{name}" for name in {*STAGES, "methods"} - {"cost", "ood_models"}
+    )
+    program = f"import sys, {', '.join(modules)}; sys.exit('torch' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0

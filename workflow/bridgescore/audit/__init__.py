@@ -1,1 +1,0 @@
-"""Check a finished run from its files alone."""

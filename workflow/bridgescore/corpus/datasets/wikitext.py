@@ -1,0 +1,68 @@
+"""WikiText (Merity et al. 2016), an article a text: its token files, or parquet with `page`."""
+
+import io
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+from bridgescore.corpus.datasets.detokenise import detokenise
+from bridgescore.corpus.decoding import whole_lines
+from bridgescore.corpus.entries import Entry
+from bridgescore.corpus.formats import parquet_rows
+from bridgescore.corpus.source import ReadOptions, Text
+from bridgescore.errors import InputError
+
+_TITLE = re.compile(r"= ([^=].*) =")
+# A heading would tell the encoder where in the article a sentence stands.
+_SECTION = re.compile(r"= = .* = =")
+
+
+def read(entry: Entry, stream: io.BufferedReader, options: ReadOptions) -> Iterator[Text]:
+    if not stream.peek(4).startswith(b"PAR1"):
+        yield from _articles(whole_lines(stream, entry.label, options))
+        return
+    for place, row in parquet_rows.rows(stream, entry.label):
+        if not isinstance(row.get("page"), str):
+            raise InputError(f"{place}: no text in a column 'page', as document-level WikiText has")
+        lines = [line.strip() for line in row["page"].strip().split("\n")]
+        yield _article(place, _title(place, lines[0]), lines[1:])
+
+
+def _articles(rows: Iterable[tuple[str, str]]) -> Iterator[Text]:
+    lines = ((place, line.strip()) for place, line in rows)
+    start = next((row for row in lines if row[1]), None)
+    if start is None:
+        return
+    opened, title = start[0], _title(*start)
+    body: list[str] = []
+    place, line = next(lines, ("", ""))
+    for following in chain(lines, [("", "")]):
+        found = _TITLE.fullmatch(line)
+        if found and not _within_a_formula(body[-1] if body else "", following[1]):
+            yield _article(opened, title, body)
+            opened, title, body = place, found[1], []
+        else:
+            body.append(line)
+        place, line = following
+    yield _article(opened, title, body)
+
+
+def _within_a_formula(before: str, after: str) -> bool:
+    """Text between two equals signs has a line of its own, and then looks like a title."""
+    unfinished = before and not before.endswith((".", "!", "?", '"', "="))
+    return bool(unfinished and after and not (after[0].isupper() or after[0] in '"<'))
+
+
+def _title(place: str, line: str) -> str:
+    found = _TITLE.fullmatch(line)
+    if not found:
+        raise InputError(
+            f"{place}: a WikiText article starts with ' = Title = ', not {line[:40]!r}"
+        )
+    return found[1]
+
+
+def _article(place: str, title: str, lines: list[str]) -> Text:
+    kept = [line for line in lines if line and not _SECTION.fullmatch(line)]
+    text = "\n\n".join(detokenise(line) for line in kept if line != "<formula>")
+    return Text(detokenise(title), place, text, title=detokenise(title))

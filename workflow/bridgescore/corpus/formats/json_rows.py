@@ -1,0 +1,128 @@
+"""JSON lines, or a JSON file of any layout, as a stream. Either is accepted under either name."""
+
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, tee
+from typing import Any
+
+import ijson
+
+from bridgescore.corpus import fields
+from bridgescore.corpus.decoding import Line, lines, pieces
+from bridgescore.corpus.entries import Entry
+from bridgescore.corpus.source import Broken, ReadOptions, Row, Text, too_long
+from bridgescore.errors import InputError, first_line
+
+Event = tuple[str, Any]  # of the parser: a kind and a value
+
+# The compiled backends refuse an integer of over 64 bits, and alter a lone surrogate.
+_PARSER = ijson.get_backend("python")
+_DEEPEST = 200  # levels of nesting; the parser's time grows with their square
+_NOT_A_NUMBER = re.compile(r'(?<=[^\\]":) ?(?:NaN|-?Infinity)(?=[,}\r\n])')  # as Python writes it
+
+
+def read(entry: Entry, stream: io.BufferedReader, options: ReadOptions) -> Iterator[Text]:
+    records = rows(pieces(stream, entry.label, options.encoding), entry.label, options)
+    if entry.suffix == ".json":
+        records = _unwrapped(records, options)
+    return fields.texts(entry.name, records, options)
+
+
+def rows(parts: Iterable[Line], label: str, options: ReadOptions) -> Iterator[Row]:
+    rest: Iterator[Line] = (piece for piece in parts if not re.fullmatch(r"```\w*\s*", piece.text))
+    for first in filter(lambda piece: piece.text.strip(), rest):
+        if first.text.lstrip().startswith(("[", "{", '"')) or not first.ends_line:
+            break
+        yield _row(first, label)  # a title says nothing of the layout
+    else:
+        return
+    rest, ahead = tee(rest)
+    spread = _is_spread(first, ahead)
+    del ahead  # or every later line would be held for it
+    if spread:
+        yield from _values(chain([first], rest), first.text.lstrip()[0] == "[", label, options)
+    else:
+        whole = lines(chain([first], rest), options)
+        yield from (_row(line, label) for line in whole if line.text.strip())
+
+
+def _is_spread(first: Line, rest: Iterator[Line]) -> bool:
+    """Whether a value may span lines. A pipe may have no second line yet, so few cases ask."""
+    text, following = first.text.strip(), filter(None, (piece.text.rstrip() for piece in rest))
+    if text.startswith("{"):
+        return (
+            first.ends_line and not text.endswith("}") and not next(following, "").startswith("{")
+        )
+    if first.ends_line and re.fullmatch(r'\[\s*".*"\s*\]', text):
+        return not next(following, "")  # one line of texts, or a line of sentences for each
+    return text.startswith("[")
+
+
+def _row(line: Line, label: str) -> Row:
+    place = f"{label}, line {line.number}"
+    if line.problem:
+        return place, Broken(line.problem)
+    try:
+        return place, json.loads(line.text.rstrip().removesuffix(","), strict=False)
+    except json.JSONDecodeError as error:
+        cause = error.msg.removesuffix(" at").removesuffix(" starting")
+        return f"{place}, column {error.colno}", Broken(f"not valid JSON ({cause})")
+    except (RecursionError, ValueError) as error:
+        return place, Broken(f"not usable JSON ({error})")
+
+
+def _values(
+    parts: Iterator[Line], in_array: bool, label: str, options: ReadOptions
+) -> Iterator[Row]:
+    """The items of an array, or values one after another. A fault ends the file."""
+    number, line, size = 1, 0, 0
+
+    def blocks() -> Iterator[bytes]:
+        nonlocal line, size
+        for line, text, problem in parts:  # noqa: B007
+            if problem or size > options.max_row:
+                raise InputError(problem or too_long(options.max_characters))
+            size += len(text)
+            yield _NOT_A_NUMBER.sub("null", text).encode()
+
+    try:
+        events = _PARSER.basic_parse(
+            ijson.from_iter(filter(None, blocks())), use_float=True, multiple_values=True
+        )
+        for value in _PARSER.items(_PARSER.parse(_checked(events, in_array)), "item" * in_array):
+            yield f"{label}, line {line}, record {number}", value
+            number, size = number + 1, 0
+    except (ijson.JSONError, ValueError, InputError) as error:
+        cause = error if isinstance(error, InputError) else f"not valid JSON ({first_line(error)})"
+        raise InputError(
+            f"{label}, line {line}, record {number}: nothing from here on is read: {cause}"
+        ) from error
+
+
+def _checked(events: Iterable[Event], in_array: bool) -> Iterator[Event]:
+    depth = 0
+    for kind, value in events:
+        if in_array and not depth and kind != "start_array":
+            raise InputError("a value stands outside the array")
+        depth += kind.startswith("start") - kind.startswith("end")
+        if depth > _DEEPEST:
+            raise InputError(f"nested more than {_DEEPEST} deep")
+        yield kind, value
+
+
+def _unwrapped(records: Iterator[Row], options: ReadOptions) -> Iterator[Row]:
+    """A file that is one object, such as {"data": [...]}, has its rows in its only list of them."""
+    for place, whole in records:
+        values = (
+            whole.values()
+            if isinstance(whole, Mapping) and not fields.has_text(whole, options)
+            else ()
+        )
+        inner = [v for v in values if isinstance(v, list) and v and isinstance(v[0], dict)]
+        second = next(records, None) if len(inner) == 1 else None
+        if len(inner) == 1 and not second:
+            yield from ((f"{place}, item {n}", row) for n, row in enumerate(inner[0], 1))
+        else:
+            yield from chain([(place, whole)], filter(None, [second]), records)

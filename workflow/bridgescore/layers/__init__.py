@@ -1,1 +1,0 @@
-"""Scores of the trajectory that runs across a model's layers."""

@@ -1,0 +1,68 @@
+"""A method that is fitted on in-distribution states, and its scores. Higher is further out.
+
+States have the shape (samples, layers, hidden).
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from bridgescore.arrays import Array
+from bridgescore.bridge.likelihood import steps
+from bridgescore.ood.gaussians import Gaussians
+from bridgescore.registry.ood_methods import METHODS
+
+_PARTS = [field.name for field in fields(Gaussians)]
+
+
+@dataclass(frozen=True)
+class Fitted:
+    name: str
+    gaussians: Gaussians
+    scale: Gaussians | None = None  # the bridge's: it puts every layer in the same units
+
+    @classmethod
+    def fit(cls, name: str, states: Array, shrinkage: float | None = None) -> "Fitted":
+        method = METHODS[name]
+        if method.measure == "bridge":
+            scale = Gaussians.diagonal(states)
+            return cls(name, Gaussians.full(_pooled_steps(scale, states), shrinkage), scale)
+        own = states[:, -1:] if method.measure == "last" else states
+        gaussians = Gaussians.full(own, shrinkage) if method.full else Gaussians.diagonal(own)
+        return cls(name, gaussians.differenced(method.order))
+
+    def distances(self, states: Array) -> Array:
+        """The squared Mahalanobis distance at each layer, or for each step of the bridge."""
+        method, values = METHODS[self.name], np.asarray(states, dtype=np.float64)
+        if self.scale is not None:
+            pooled = self.gaussians.distances(_pooled_steps(self.scale, values))
+            return pooled.reshape(len(values), values.shape[1] - 1)
+        own = values[:, -1:] if method.measure == "last" else values
+        return self.gaussians.distances(np.diff(own, method.order, axis=1))
+
+    def scores(self, states: Array) -> Array:
+        terms, measure = self.distances(states), METHODS[self.name].measure
+        if measure == "volatility":
+            terms = np.abs(np.diff(terms, axis=1))
+        result: Array = terms.mean(axis=1) / (states.shape[2] if measure == "bridge" else 1)
+        return result
+
+    def tensors(self) -> dict[str, Array]:
+        return {
+            f"{self.name}/{role}/{part}": getattr(own, part)
+            for role, own in (("gaussians", self.gaussians), ("scale", self.scale))
+            for part in _PARTS
+            if own is not None
+        }
+
+    @classmethod
+    def restored(cls, name: str, tensors: Mapping[str, Array]) -> "Fitted":
+        roles = ["gaussians", "scale"] if METHODS[name].measure == "bridge" else ["gaussians"]
+        parts = ([tensors[f"{name}/{role}/{part}"] for part in _PARTS] for role in roles)
+        return cls(name, *(Gaussians(*own) for own in parts))
+
+
+def _pooled_steps(scale: Gaussians, states: Array) -> Array:
+    """Every step as a sample of one layer, since a bridge's steps share a covariance."""
+    return steps(scale.standardised(states)).reshape(-1, 1, states.shape[2])

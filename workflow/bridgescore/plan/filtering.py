@@ -1,0 +1,55 @@
+"""The shards of the target `filter`: each file of a user's corpus, and its name in the results."""
+
+import re
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from bridgescore.plan.config import Config, refuse
+from bridgescore.plan.sources import unnameable
+from bridgescore.registry.formats import COMPRESSED, SUFFIXES
+from bridgescore.store.files import fingerprint, visible_files
+
+READING = ("format", "encoding", "text_field", "id_field", "markdown")
+MODEL = ("model", "backbone", "precision")
+RULE = ("min_coherence", "keep_unscored")
+
+
+def shards(config: Config) -> dict[str, Path]:
+    """Each file, by the name of the file that gets its kept texts."""
+    if "filter" not in config:
+        return {}
+    own = config["filter"]
+    top = Path(config["data_dir"]).expanduser() / Path(own["path"]).expanduser()
+    if not top.exists():
+        refuse([f"filter.path: {top.absolute()} does not exist"])
+    refuse(list(unnameable("filter.path", [top, *visible_files(top)])))
+    if not top.is_dir():
+        return {_kept_name(top.name): top}
+    if Path("results", config["run"]).resolve().is_relative_to(top.resolve()):
+        refuse([f"filter.path: {top.absolute()} would hold the results too; name another folder"])
+    found: dict[str, Path] = {}
+    for file in visible_files(top):
+        name = file.relative_to(top).as_posix()
+        known = own["format"] != "auto" or _format_suffix(name).lower() in SUFFIXES
+        if not known or not fnmatchcase(name, own["member"]):
+            continue
+        if (other := found.setdefault(_kept_name(name), file)) != file:
+            refuse([f"filter.path: {other} and {file} would get one name; rename one"])
+    if not found:
+        refuse([f"filter.path: no file in {top.absolute()} matches `member` in a known `format`"])
+    return found
+
+
+def _format_suffix(name: str) -> str:
+    path = Path(name)
+    return Path(path.stem).suffix if path.suffix in COMPRESSED else path.suffix
+
+
+def _kept_name(name: str) -> str:
+    """Parquet and JSON lines keep their name, and the rest become JSON lines."""
+    plain = re.sub(r"[^\w./=-]", "_", name)  # it goes into patterns and onto command lines
+    if plain != name:
+        folder, slash, file = plain.rpartition("/")
+        plain = f"{folder}{slash}{fingerprint(name)[:8]}-{file}"
+    same = plain.endswith(".parquet") or _format_suffix(plain) == ".jsonl"
+    return plain if same else f"{plain}.jsonl"

@@ -1,0 +1,31 @@
+"""Where the pipeline's files lie: beside the package in a clone, and within it in a wheel."""
+
+import contextlib
+from pathlib import Path
+
+from bridgescore.store.files import fingerprint
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+_IN_WHEEL = (_PACKAGE / "pipeline").is_dir()
+
+ROOT = _PACKAGE / "pipeline" if _IN_WHEEL else _PACKAGE.parents[1]
+
+
+def presets() -> dict[str, Path]:
+    named = {path.stem: path for path in sorted((ROOT / "workflow/presets").glob("*.yaml"))}
+    return {"demo": ROOT / "config.yaml"} | named
+
+
+def import_folder() -> Path:
+    """A folder from which a conda environment can import this package and no other.
+
+    An installed package lies among libraries that would hide the environment's own, so it gets
+    a link in the working directory.
+    """
+    if not _IN_WHEEL:
+        return _PACKAGE.parent
+    folder = Path(".snakemake/bridgescore", fingerprint(str(_PACKAGE))[:16]).absolute()
+    folder.mkdir(parents=True, exist_ok=True)
+    with contextlib.suppress(FileExistsError):
+        (folder / _PACKAGE.name).symlink_to(_PACKAGE, target_is_directory=True)
+    return folder

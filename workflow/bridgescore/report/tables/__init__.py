@@ -1,0 +1,1 @@
+"""The rows of each result table."""

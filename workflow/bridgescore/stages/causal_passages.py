@@ -1,0 +1,144 @@
+"""The causal model's passages, and what the language model makes of them."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+
+from bridgescore.backbone.spec import BackboneSpec
+from bridgescore.coherence.causal import examples
+from bridgescore.coherence.causal.causal_files import write_readings
+from bridgescore.coherence.causal.reader import Reader
+from bridgescore.coherence.causal.reading import FEWEST_SENTENCES
+from bridgescore.corpus.configured import path_of, rating, texts
+from bridgescore.corpus.passages import by_source
+from bridgescore.corpus.segmentation import SEGMENTER, encodable
+from bridgescore.corpus.sentences import sentences
+from bridgescore.corpus.source import Text
+from bridgescore.errors import InputError
+from bridgescore.evaluation.rewrites import Copy, copies
+from bridgescore.stages.progress import progress
+from bridgescore.store import artifacts
+from bridgescore.store.files import fingerprint
+
+SCHEMA = pa.schema(
+    [("passage", pa.int64())]
+    + [(name, pa.string()) for name in ("id", "group", "system", "perturbation")]
+    + [("rating", pa.float64()), ("origins", pa.list_(pa.int64()))]
+    + [("sentences", pa.list_(pa.string()))]
+)
+_FEWEST_SENTENCES = 6  # of a document that is perturbed
+_FEWEST_DOCUMENTS = 8
+
+log = logging.getLogger(__name__)
+
+
+class _Document(NamedTuple):
+    id: str
+    group: str
+    system: str | None
+    rating: float | None
+    sentences: list[str]
+
+
+Listed = Iterator[tuple[int, _Document, Copy]]
+
+
+def causal_list(*, use: str, name: str, settings: dict[str, Any], out: Path) -> None:
+    """Sources -> the passages of one set, each with its perturbed copies, as lists of sentences.
+
+    `use` is fitting or test for a domain, or else rated or shuffled.
+    """
+    documents = list(_documents(settings))
+    if use != "rated":
+        usable = (own for own in documents if len(own.sentences) >= _FEWEST_SENTENCES)
+        documents = list({tuple(own.sentences): own for own in usable}.values())
+    if use in ("fitting", "test"):
+        listed = _perturbed(name, documents, settings["passages"], testing=use == "test")
+    else:
+        listed = _sampled(documents, settings.get("sample"), rated=use == "rated")
+    rows = [own._asdict() | copy._asdict() | {"passage": number} for number, own, copy in listed]
+    paths = map(path_of, settings["sources"])
+    record = artifacts.provenance(
+        "passages", paths, use=use, name=name, segmenter=SEGMENTER, **settings
+    )
+    artifacts.write_rows(out, rows, SCHEMA, record)
+    log.info("%d passages and copies, from %d documents", len(rows), len(documents))
+
+
+def _documents(settings: dict[str, Any]) -> Iterator[_Document]:
+    field = settings.get("system_field")
+    for source in settings["sources"]:
+        for text in texts(source | {"keep": [field]}):
+            if not text.flaw:
+                found = [own.text for own in sentences(text.text, text.form, settings["language"])]
+                group = encodable(text.group or fingerprint(found))
+                rated = rating(text, source.get("rating_field"))
+                yield _Document(encodable(str(text.id)), group, _system(text, field), rated, found)
+
+
+def _system(text: Text, field: str | None) -> str | None:
+    return None if field is None else encodable(str(text.kept.get(field)))
+
+
+def _perturbed(
+    name: str, documents: list[_Document], counts: dict[str, int], *, testing: bool
+) -> Listed:
+    """Half of a domain's sources are for fitting and calibration, and the rest for the tests."""
+    names = [fingerprint(own.sentences) for own in documents]
+    half = [documents[at] for at in by_source([own.group for own in documents], names)[testing]]
+    if len(half) < _FEWEST_DOCUMENTS:
+        raise InputError(
+            f"causal.domains.{name}: half of its sources have only {len(half)} documents of "
+            f"{_FEWEST_SENTENCES} sentences or more, and {_FEWEST_DOCUMENTS} are needed"
+        )
+    count = counts["test" if testing else "fitting"]
+    whole = [examples.within(own.sentences, counts["words"]) for own in half]
+    passages = (
+        whole[:count] if testing else [examples.opening(own.sentences) for own in half[:count]]
+    )
+    schedule = examples.TESTING if testing else examples.FITTING
+    for number, copy in examples.scheduled(passages, schedule, testing=testing):
+        yield number, half[number], copy
+    if not testing:  # longer passages, so that their length is calibrated too
+        for number, passage in islice(enumerate(whole), count, count + counts["calibration"]):
+            yield number, half[number], copies(passage, [], [], testing=False)[0]
+
+
+def _sampled(documents: list[_Document], size: int | None, *, rated: bool) -> Listed:
+    """In whole groups, until there are `size`. A text that is not rated is also reordered."""
+    groups = defaultdict(list)
+    for document in documents:
+        groups[document.group].append(document)
+    chosen: list[_Document] = []
+    for group in sorted(groups, key=fingerprint):
+        if size is None or len(chosen) < size:
+            chosen += groups[group]
+    perturbations = [] if rated else ["shuffle", "reversal"]
+    for number, document in enumerate(chosen):
+        for copy in copies(document.sentences, [], perturbations, testing=True):
+            yield number, document, copy
+
+
+def causal_read(
+    *, passages: Path, backbone: Path, settings: dict[str, Any], device: str, out: Path
+) -> None:
+    """A set's passages -> what the language model makes of each window of each."""
+    found = artifacts.read_json(backbone, "backbone")
+    spec = BackboneSpec(found["model"], found["revision"], precision=settings["precision"])
+    documents = artifacts.read_table(passages, "passages", ["sentences"])["sentences"].to_pylist()
+    rows = [row for row, own in enumerate(documents) if len(own) >= FEWEST_SENTENCES]
+    reader = Reader(spec, settings["language"], device)
+    record = artifacts.provenance("readings", [passages, backbone], **settings)
+    with progress(len(rows), passages.stem, " passages") as bar:
+
+        def counted(number: int) -> int:
+            bar.update(number + 1 - bar.n)
+            return rows[number]
+
+        readings = reader([documents[row] for row in rows], known={})
+        write_readings(out, ((counted(number), own) for number, own in readings), record)

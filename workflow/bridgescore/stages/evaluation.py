@@ -1,0 +1,164 @@
+"""Tests of `coherence` beyond accuracy: where a break lies, calibration, and ablation."""
+
+import logging
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, cast
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtri
+
+from bridgescore.arrays import MIN_SENTENCES
+from bridgescore.baselines.cosine import step_distances
+from bridgescore.bridge.likelihood import step_shares
+from bridgescore.coherence.document import Passage
+from bridgescore.coherence.features import feature_files
+from bridgescore.coherence.features.feature_files import Passages
+from bridgescore.coherence.features.fitting import fit
+from bridgescore.coherence.features.model import Coherence
+from bridgescore.coherence.features.variants import variants
+from bridgescore.coherence.interface import FALSE_ALARM_RATE, FLAGGED
+from bridgescore.evaluation import perturbations, ratings
+from bridgescore.evaluation.calibration import chi_square_flags, chi_square_score
+from bridgescore.evaluation.perturbations import broken
+from bridgescore.evaluation.shuffles import ORIGINAL, draw_all
+from bridgescore.evaluation.summary import metrics_frame, summarise
+from bridgescore.scoring.model import load
+from bridgescore.store import artifacts, loading
+from bridgescore.store.layout import by_corpus
+
+_LOCATED = ("insertion", "splice", "deletion")
+_LOCATIONS = ["document", "shuffle", "row", "coherence", "spm", "cosine", "chance", "flagged"]
+_FLOOR = 1e-12  # a text of one repeated sentence has a coherence of 0, and no standard score
+_SHUFFLES, _SHUFFLED = ("block_1", "block_10", "local_1"), 5
+_DAMAGE, _DAMAGED = ("reversal", "insertion", "splice", "deletion", "swap"), 2
+
+log = logging.getLogger(__name__)
+
+
+def locate(
+    *, model: Path, sentences: Path, embeddings: Path, permutations: Path, out: Path
+) -> None:
+    """A model and damaged copies -> whether each copy's worst transition is the broken one."""
+    fitted, passages = load(model.parent), Passages(embeddings, sentences)
+    coherence = cast(Coherence, fitted.coherence)
+    names, rows = artifacts.read_frame(permutations, "permutations", ["shuffle"])["shuffle"], []
+    for row, (version, _) in enumerate(loading.versions(permutations)):
+        if names[row] not in _LOCATED:
+            continue
+        vectors = version.of(passages.vectors)
+        wrong = broken(np.asarray(version.rows), len(passages.vectors[version.document]))
+        surprises = coherence.surprises(passages[version])
+        shares = step_shares(fitted.encoder(vectors), fitted.covariance)
+        hits = [wrong[own.argmax()] for own in (surprises, shares, step_distances(vectors))]
+        flagged = surprises[wrong].max() >= FLAGGED
+        rows.append((version.document, names[row], row, *hits, wrong.mean(), flagged))
+    record = artifacts.provenance("locations", [model, sentences, embeddings, permutations])
+    artifacts.write_table(out, pd.DataFrame(rows, columns=_LOCATIONS), record)
+
+
+def rank_originals(
+    *, model: Path, covariance: Path, documents: Path, sentences: Path, embeddings: Path, out: Path
+) -> None:
+    """A model and test documents -> where each stands, by `coherence` and by the paper's law."""
+    fitted, passages = load(model.parent), Passages(embeddings, sentences)
+    coherence = cast(Coherence, fitted.coherence)
+    tested = loading.usable(documents, "test")
+    tested = tested[tested.corpus == loading.corpus_of(sentences, "sentences")]
+    own, _ = loading.covariance_of(covariance, tested.domain.iloc[0])
+    rows = []
+    for name in tested.document:
+        passage = passages[loading.Version(name)]
+        value = coherence(passage, np.arange(len(passage))[None])[0]
+        shares = step_shares(fitted.encoder(passages.vectors[name]), own)
+        rows.append(
+            {
+                "document": name,
+                "sentences": len(passage),
+                "coherence_score": ndtri(np.clip(value, _FLOOR, 1 - _FLOOR)),
+                "coherence_flags": (coherence.surprises(passage) >= FLAGGED).sum(),
+                "chi_square_score": chi_square_score(shares, len(own)),
+                "chi_square_flags": chi_square_flags(shares, len(own), FALSE_ALARM_RATE),
+            }
+        )
+    inputs = [model, covariance, documents, sentences, embeddings]
+    artifacts.write_table(out, pd.DataFrame(rows), artifacts.provenance("standings", inputs))
+
+
+def ablate(
+    *,
+    documents: Path,
+    embeddings: list[Path],
+    sentences: list[Path],
+    settings: dict[str, Any],
+    out: Path,
+) -> None:
+    """Training documents -> variants of `coherence`, and how each does on validation documents."""
+    seed, resamples = settings["seed"], settings["resamples"]
+    train, validation = (loading.usable(documents, split) for split in ("train", "validation"))
+    train = train[train.corpus.isin(settings["train_on"])]
+    corpora = feature_files.kinds(train, embeddings, sentences, seed)
+    if settings["every_variant"]:
+        (merged,) = feature_files.kinds(train, embeddings, sentences, seed, merged=True).values()
+        fitted = variants(corpora, merged, seed)
+    else:
+        fitted = iter([("whole", fit(corpora, seed))])
+    listed, judged, held = artifacts.read_frame(documents, "documents"), {}, []
+    embedded = by_corpus(embeddings, "embeddings")
+    for corpus, path in by_corpus(sentences, "sentences").items():
+        vectors = embedded[corpus]
+        texts = ratings.texts(path, listed)
+        if texts.rating.isna().all():
+            held.append(list(feature_files.listed(validation, [vectors], [path])))
+        else:
+            judged[corpus] = (
+                texts[texts.split != "test"],
+                feature_files.Passages(vectors, path),
+            )
+    rows = []
+    for name, model in fitted:
+        log.info("measuring the variant '%s'", name)
+        scores = pd.DataFrame(
+            [row for own in held for row in _scores(model, own, seed)],
+            columns=["document", "shuffle", "coherence"],
+        )
+        found = [
+            row | {"corpus": "validation"}
+            for row in summarise({seed: scores}, "coherence", resamples)
+        ]
+        found += [_agreement(model, *own, resamples) | {"corpus": c} for c, own in judged.items()]
+        rows += [row | {"method": f"{settings['backbone']}, {name}"} for row in found]
+    record = artifacts.provenance("metrics", [documents, *embeddings, *sentences], **settings)
+    artifacts.write_table(out, metrics_frame(rows), record)
+
+
+def _scores(
+    model: Coherence, corpus: list[tuple[pd.Series, Passage]], seed: int
+) -> Iterator[tuple[str, str, float]]:
+    lengths, groups = [len(own) for _, own in corpus], [row.group for row, _ in corpus]
+    for copy in perturbations.draw(lengths, groups, _DAMAGE, _DAMAGED, "ablation", seed):
+        row, passage = corpus[copy.document]
+        document = f"{row.corpus}/{row.document}"
+        if copy.name == ORIGINAL:
+            names, orders = draw_all(len(passage), _SHUFFLES, _SHUFFLED, "ablation", seed, document)
+        else:
+            both = passage if copy.donor is None else passage + corpus[copy.donor][1]
+            passage, names = both.take(copy.order), [copy.name]
+            orders = np.arange(len(passage), dtype=np.int32)[None]
+        values = model(passage, orders)
+        yield from ((document, name, value) for name, value in zip(names, values, strict=True))
+
+
+def _agreement(
+    model: Coherence, texts: pd.DataFrame, corpus: feature_files.Passages, resamples: int
+) -> dict[str, Any]:
+    scores = [
+        model(corpus[loading.Version(str(name))], np.arange(length)[None])[0]
+        if length >= MIN_SENTENCES
+        else np.nan
+        for name, length in texts.sentences.items()
+    ]
+    methods = {"coherence": [pd.Series(scores, texts.index, float)]}
+    plain, _ = ratings.correlations(texts, methods, "rating", "words", resamples, within=False)
+    return plain | {"task": "spearman"} | {k: 100 * plain[k] for k in ("value", "low", "high")}

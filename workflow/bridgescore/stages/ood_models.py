@@ -1,0 +1,109 @@
+"""Fine-tune a language model, and let it answer the questions."""
+
+import logging
+import tempfile
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from bridgescore.backbone.dropout import Dropout
+from bridgescore.backbone.generation import Generator
+from bridgescore.backbone.language_models import fetched
+from bridgescore.backbone.prompting import Prompting
+from bridgescore.backbone.tuning import Tuning, tune
+from bridgescore.corpus.datasets.questions import USED
+from bridgescore.ood import ood_files
+from bridgescore.ood.ood_files import LOSSES
+from bridgescore.stages.progress import progress
+from bridgescore.store import artifacts
+from bridgescore.store.files import atomic
+
+log = logging.getLogger(__name__)
+
+
+def ood_tune(
+    *,
+    questions: Path,
+    model: Path,
+    prompting: dict[str, Any],
+    settings: dict[str, Any],
+    seed: int,
+    device: str,
+    out: Path,
+) -> None:
+    """A causal model and the training questions -> a Hugging Face folder with the tuned model."""
+    table = artifacts.read_frame(questions, "questions")
+    training, validation = (
+        list(zip(own.question, own.answer, strict=True))
+        for own in (table[table.split == split] for split in ("train", "validation"))
+    )
+    tuning, asked = Tuning(**settings), Prompting(**prompting)
+    answerer = Generator(fetched(model), asked, device=device)
+    rows: list[tuple[int, float, float]] = []
+    with progress(tuning.epochs, f"fine-tuning, seed {seed}", "epoch") as bar:
+        for epoch, losses in enumerate(tune(answerer, training, validation, tuning, seed), 1):
+            log.info("epoch %d: loss %.4f in training, %.4f in validation", epoch, *losses)
+            if all(losses[1] < earlier for *_, earlier in rows):
+                _save(answerer, out)
+                best = epoch
+            rows.append((epoch, *losses))
+            bar.update()
+    frame = pd.DataFrame(rows, columns=["epoch", "training", "validation"])
+    record = artifacts.provenance(
+        "losses", [questions, model], prompting=asdict(asked), seed=seed, **settings
+    )
+    artifacts.write_table(out / LOSSES, frame.assign(chosen=frame.epoch == best), record)
+
+
+def _save(answerer: Generator, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".", dir=folder) as staging:
+        answerer.model.save_pretrained(staging)
+        answerer.tokenizer.save_pretrained(staging)
+        for file in filter(Path.is_file, list(Path(staging).iterdir())):
+            with atomic(folder / file.name) as scratch:
+                file.replace(scratch)
+
+
+def ood_generate(
+    *, questions: Path, model: Path, name: str, device: str, token_budget: int, out: Path
+) -> None:
+    """One set's questions -> the fine-tuned model's answers, with every layer's mean states."""
+    table = artifacts.read_frame(questions, "questions").drop(columns="repeats")
+    own = table[(table["set"] == name) & table.split.isin(USED)]
+    answerer = ood_files.tuned(model, device, token_budget)
+    with progress(len(own), name, "question") as bar:
+        found = answerer.generate(own.question.tolist(), bar.update)
+    result = pa.Table.from_pandas(own, preserve_index=False)
+    result = result.append_column("generated", pa.array([g.answer for g in found]))
+    for field in ("answer_ids", "log_probabilities", "prompt_tokens", "truncated"):
+        result = result.append_column(field, pa.array([getattr(g, field) for g in found]))
+    for field in ("answer_states", "prompt_states"):
+        matrix = np.stack([getattr(g, field).ravel() for g in found])
+        result = result.append_column(field, artifacts.vector_column(matrix))
+    if cut := sum(g.truncated for g in found):
+        log.warning("%s: %d questions were cut to fit the model", name, cut)
+    record = artifacts.provenance("generations", [questions, model], set=name)
+    artifacts.write_table(out, result, record | {"layers": len(found[0].answer_states)})
+
+
+def ood_dropout(
+    *, generations: Path, model: Path, settings: dict[str, Any], seed: int, device: str, out: Path
+) -> None:
+    """One set's answers -> the Monte Carlo dropout baseline's entropy for each."""
+    rows = ood_files.answers(generations, ["set", "row", "split", "question", "answer_ids"])
+    rows = rows[rows.split.isin(["validation", "test"])]
+    precision = "bfloat16" if settings["mixed_precision"] else "float32"
+    answerer = ood_files.tuned(model, device, precision=precision)
+    dropout = Dropout(answerer, settings["dropout_passes"], seed)
+    entropies = []
+    with progress(len(rows), f"dropout, {rows['set'].iloc[0]}", "question") as bar:
+        for question, ids in zip(rows.question, rows.answer_ids, strict=True):
+            entropies.append(dropout.entropy(question, ids.tolist()))
+            bar.update()
+    record = artifacts.provenance("entropies", [generations, model], seed=seed, **settings)
+    artifacts.write_table(out, rows[["set", "row", "split"]].assign(entropy=entropies), record)

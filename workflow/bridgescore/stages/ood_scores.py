@@ -1,0 +1,182 @@
+"""Split the questions, score them, and report on the out-of-distribution experiment."""
+
+import logging
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bridgescore.arrays import Array
+from bridgescore.baselines import uncertainty
+from bridgescore.corpus import configured
+from bridgescore.corpus.datasets import questions
+from bridgescore.corpus.datasets.questions import final_answer
+from bridgescore.corpus.segmentation import encodable
+from bridgescore.errors import InputError
+from bridgescore.evaluation.shift import Sample, auroc
+from bridgescore.ood import ood_files
+from bridgescore.ood.layer_scores import Fitted
+from bridgescore.ood.ood_files import LOSSES
+from bridgescore.registry.ood_methods import METHODS, ORDERS
+from bridgescore.report import markup
+from bridgescore.store import artifacts
+from bridgescore.store.files import write_text
+from bridgescore.store.layout import tuned_of
+
+_FEWEST = 2
+_KEYS = ["set", "shift", "row", "id", "group", "split"]
+_FROM_TOKENS = ["msp", "mc-dropout", "perplexity"]
+_CONTROLS = ["length", "word-overlap"]
+_SPLITS = ["train", "validation", "test", "unsampled", "repeat"]
+
+log = logging.getLogger(__name__)
+
+
+def ood_questions(*, by: str, settings: dict[str, Any], out: Path) -> None:
+    """Sets of questions -> one table, with each question's split and what it repeats."""
+    sets = settings["sets"]
+    rows = pd.DataFrame(row for source in sets for row in _rows(source))
+    table = questions.split(rows, by, settings.get("sample"))
+    for source in sets:
+        own = table.split[table["set"] == source["name"]].value_counts().to_dict()
+        log.info("%s: %s", source["name"], own)
+        for split in ("train", "validation", "test") if source["shift"] == "in" else ("test",):
+            if own.get(split, 0) < _FEWEST:
+                raise InputError(
+                    f"{source['path']}: set '{source['name']}' has {own.get(split, 0)} {split} "
+                    f"questions once repeats are left out, and needs {_FEWEST}. Of the set of "
+                    f"`shift: in`, the first 60 of each 100 {by} are trained on."
+                )
+    record = artifacts.provenance("questions", map(configured.path_of, sets), by=by, **settings)
+    artifacts.write_table(out, table, record)
+
+
+def _rows(source: dict[str, Any]) -> Iterator[dict[str, object]]:
+    field = source["answer_field"]
+    for number, text in enumerate(configured.texts(source | {"keep": [field]})):
+        question, answer = (
+            encodable(text.text).strip(),
+            questions.final_answer(text.kept.get(field)),
+        )
+        if not question:
+            raise InputError(f"{text.place}: the question is empty")
+        if not answer and source["shift"] == "in":
+            raise InputError(f"{text.place}: field '{field}' has no answer to train on")
+        yield {
+            "set": source["name"],
+            "shift": source["shift"],
+            "row": number,
+            "id": encodable(str(text.id)),
+            "question": question,
+            "answer": encodable(answer),
+        }
+
+
+def ood_fit(*, generations: Path, settings: dict[str, Any], out: Path) -> None:
+    """The states of the training questions -> every method's Gaussians."""
+    trained = (ood_files.answers(generations, ["split"]).split == "train").to_numpy()
+    states = {side: ood_files.states(generations, side)[trained] for side in ("answer", "prompt")}
+    tensors: dict[str, Array] = {}
+    names = []
+    for name, method in METHODS.items():
+        own = states[method.side]
+        if own.shape[1] < method.fewest_layers:
+            log.warning("%s is left out, as the model has too few layers for it", name)
+            continue
+        tensors |= Fitted.fit(name, own, settings.get("shrinkage")).tensors()
+        names.append(name)
+    record = artifacts.provenance("gaussians", [generations], **settings)
+    artifacts.write_tensors(out, tensors, record | {"methods": names})
+
+
+def ood_score(
+    *, gaussians: Path, generations: list[Path], entropies: list[Path], out: Path
+) -> None:
+    """Generations and Gaussians -> a row for each question, with a column for each method."""
+    tensors, record = artifacts.read_tensors(gaussians, "gaussians")
+    fitted = {name: Fitted.restored(name, tensors) for name in record["methods"]}
+    asked = pd.concat(ood_files.answers(path, ["split", "question"]) for path in generations)
+    training = asked.question[asked.split == "train"].tolist()
+    frame = pd.concat([_scored(path, fitted, training) for path in generations], ignore_index=True)
+    if entropies:
+        found = pd.concat(artifacts.read_frame(path, "entropies") for path in entropies)
+        frame = frame.merge(found.rename(columns={"entropy": "mc-dropout"}), how="left")
+
+    orders = {k: _on_validation(frame, f"dismo-{k}") for k in ORDERS if f"dismo-{k}" in fitted}
+    chosen = max(orders, key=orders.__getitem__, default=None)
+    if chosen:
+        frame["dismo"] = frame[f"dismo-{chosen}"]
+    listed = dict.fromkeys(["tv", "dismo", *(f"dismo-{k}" for k in ORDERS), *_FROM_TOKENS])
+    methods = [name for name in [*(listed | METHODS), *_CONTROLS] if name in frame]
+    record = artifacts.provenance("ood-scores", [gaussians, *generations, *entropies])
+    record |= {"methods": methods, "dismo": {"order": chosen, "validation_auroc": orders}}
+    artifacts.write_table(out, frame, record)
+
+
+def _scored(generations: Path, fitted: Mapping[str, Fitted], training: list[str]) -> pd.DataFrame:
+    more = ["question", "answer", "generated", "log_probabilities", "prompt_tokens"]
+    rows = ood_files.answers(generations, _KEYS + more)
+    held = (rows.split != "train").to_numpy()
+    rows = rows[held]
+    states = {side: ood_files.states(generations, side)[held] for side in ("answer", "prompt")}
+    first_lines = (text.strip().partition("\n")[0] for text in rows.generated)
+    columns: dict[str, Any] = {
+        "correct": (rows.answer == list(map(final_answer, first_lines))) & (rows.answer != ""),
+        **{name: own.scores(states[METHODS[name].side]) for name, own in fitted.items()},
+        "msp": rows.log_probabilities.map(uncertainty.msp),
+        "perplexity": rows.log_probabilities.map(uncertainty.perplexity),
+        "length": rows.prompt_tokens,
+        "word-overlap": uncertainty.word_overlap(rows.question.tolist(), training),
+        "changes": list(np.linalg.norm(np.diff(states["answer"], axis=1), axis=2)),
+        "distances": list(fitted["tv"].distances(states["answer"])),
+        "distances_full": list(fitted["tv-full"].distances(states["answer"])),
+    }
+    return rows[_KEYS].assign(**columns)
+
+
+def _on_validation(frame: pd.DataFrame, method: str) -> float:
+    """The AUROC of validation questions against their own words in a random order."""
+    sides = (frame[method][frame.split == own].to_numpy() for own in ("validation", "scrambled"))
+    return float(auroc(*map(Sample.plain, sides))[0])
+
+
+def ood_figures(*, scores: Path, title: str, settings: dict[str, Any], out: Path) -> None:
+    """One model's scores under one seed -> the out-of-distribution figures, as PDF and PNG."""
+    from bridgescore.report.figures import layers  # the other stages need no matplotlib
+    from bridgescore.report.figures.canvas import save
+
+    frame = artifacts.read_frame(scores, "ood-scores")
+    tested = frame[frame.split == "test"]
+    save(layers.changes(tested), out / "layer-changes", title, settings["note"])
+    note = f"Higher is further out. The last bin holds the top hundredth too. {settings['note']}"
+    save(layers.distributions(tested), out / "ood-distributions", title, note)
+
+
+def ood_summary(*, questions: Path, models: list[Path], scores: list[Path], out: Path) -> None:
+    """The out-of-distribution artifacts -> what was used, left out and chosen, as CSV."""
+    frame = artifacts.read_frame(questions, "questions")
+    counts = frame.groupby(["set", "shift", "split"], sort=False).size().unstack(sort=False)
+    scored = {tuned_of(path): path for path in scores}
+    tables = {
+        "ood-coverage": counts.reindex(columns=_SPLITS).fillna(0).astype(int).reset_index(),
+        "ood-repeats": frame.loc[frame.split == "repeat", ["set", "row", "repeats"]],
+        "ood-choices": pd.DataFrame(_choices(path, scored[tuned_of(path)]) for path in models),
+    }
+    for name, table in tables.items():
+        write_text(out / f"{name}.csv", markup.csv(table))
+
+
+def _choices(tuned: Path, scores: Path) -> dict[str, object]:
+    model, seed = tuned_of(tuned)
+    losses = artifacts.read_frame(tuned / LOSSES, "losses")
+    (kept,) = losses[losses.chosen].itertuples()
+    dismo = artifacts.read_record(scores, "ood-scores")["dismo"]
+    return {
+        "model": model,
+        "seed": seed,
+        "epoch": kept.epoch,
+        "validation_loss": kept.validation,
+        "dismo_order": dismo["order"],
+    } | {f"validation_auroc_{order}": value for order, value in dismo["validation_auroc"].items()}

@@ -1,0 +1,1 @@
+"""Files that are written whole, and that record what produced them."""
