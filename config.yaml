@@ -107,9 +107,9 @@ shuffles:
   block: [1, 2, 5, 10] # sentences in a block; each gives a block task and a mixed task
   local: [1, 2, 3] # windows of three sentences
 
-perturbations: # reversal, splicing, repetition and the other damage of docs/e5-tests.md
+perturbations: # reversal, splicing, repetition and the other perturbations of docs/e5-tests.md
   seed: 0
-  copies: 5 # drawn for each document and kind of damage
+  copies: 5 # drawn for each document and kind of perturbation
 
 resamples: 1000 # of the test documents, for the 95% intervals
 

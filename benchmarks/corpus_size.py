@@ -46,7 +46,7 @@ def write_corpus(path: Path, sentences: int) -> None:
             chosen = words[
                 (subjects + random.integers(_SUBJECT, size=(length, _WORDS))) % len(words)
             ]
-            text = " ".join(f"{' '.join(own).capitalize()}." for own in chosen.tolist())
+            text = " ".join(f"{' '.join(sentence).capitalize()}." for sentence in chosen.tolist())
             file.write(json.dumps({"text": text}) + "\n")
             sentences -= length
 
@@ -57,8 +57,8 @@ def measured(folder: Path, sentences: int, cores: int) -> dict[str, dict[str, An
     config = _CONFIG | {"backbones": {"minilm": minilm | {"layer": 0}}}
     timed(folder, config, cores, "fetch")
     seconds = timed(folder, config, cores)
-    jobs = {n: own for n, own in receipts(folder).items() if not n.startswith("fetch")}
-    peak = max(own["peak_memory_mb"] for own in jobs.values())
+    jobs = {n: job for n, job in receipts(folder).items() if not n.startswith("fetch")}
+    peak = max(job["peak_memory_mb"] for job in jobs.values())
     return jobs | {"whole run": {"seconds": seconds, "peak_memory_mb": peak}}
 
 

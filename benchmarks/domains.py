@@ -23,8 +23,10 @@ from bridgescore.scoring.holdout import Held
 
 def shipped(texts: Iterable[Text]) -> Iterator[Accuracy]:
     e5 = model.load(SHIPPED["e5"])
-    found = processed(texts, "en", Embedding(e5.backbone, e5.pooling, "auto"), progress=False)
-    documents = [Held(embedded.vectors, own.texts, None) for own, embedded in found if embedded]
+    pairs = processed(texts, "en", Embedding(e5.backbone, e5.pooling, "auto"), progress=False)
+    documents = [
+        Held(embedded.vectors, document.texts, None) for document, embedded in pairs if embedded
+    ]
     bridge = model.Bridge(e5.encoder, e5.covariance, {})
     return embedding_fit.accuracy(documents, bridge, cast(Coherence, e5.coherence))
 

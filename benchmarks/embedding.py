@@ -1,4 +1,4 @@
-"""The first part of speed.py: every contender embeds the same sentences, in turns."""
+"""The first part of speed.py: every method embeds the same sentences, in turns."""
 
 import statistics
 import sys
@@ -58,21 +58,21 @@ class Limit:
 
         The products get half as long as each batch, as a shared machine's speed drifts.
         """
-        own, rates, start = 0.0, [], time.perf_counter()
+        elapsed, rates, start = 0.0, [], time.perf_counter()
 
         def between(count: int) -> None:
-            nonlocal own, start
+            nonlocal elapsed, start
             _waited(lambda: torch.zeros(1, 1, device=backbone.device))
             spent, left = time.perf_counter() - start, list[float]()
             while sum(left) < spent / 2:
                 left.append(seconds(partial(_waited, self._product)))
             rates.append((self._operations * len(left) / sum(left), spent))
             self.peak = max(self.peak, self._operations / min(left))
-            own, start = own + spent, time.perf_counter()
+            elapsed, start = elapsed + spent, time.perf_counter()
 
         backbone.embed(sentences, between)
         values, weights = np.transpose(rates)
-        return own + time.perf_counter() - start, float(np.average(values, weights=weights))
+        return elapsed + time.perf_counter() - start, float(np.average(values, weights=weights))
 
 
 def _waited(product: Callable[[], torch.Tensor]) -> None:
@@ -87,26 +87,26 @@ def rows(
     vectors, tokens = reference.pooled[pooling], int(reference.tokens.sum())
     with tempfile.TemporaryDirectory() as scratch, redirect_stdout(sys.stderr):
         peers = Peers(hub.locate(spec.model, spec.revision), pooling, device, Path(scratch))
-        contenders = {_PEER: peers.sentence_transformers()}
+        embedders = {_PEER: peers.sentence_transformers()}
         if device == "cpu":
-            contenders["onnxruntime/int8"] = peers.onnxruntime_int8()
-            contenders["openvino/int8"] = peers.openvino_int8()
-    sizes = {method: _best_size(own, sentences, device) for method, own in contenders.items()}
+            embedders["onnxruntime/int8"] = peers.onnxruntime_int8()
+            embedders["openvino/int8"] = peers.openvino_int8()
+    sizes = {method: _best_size(embed, sentences, device) for method, embed in embedders.items()}
     backbones = {
         p: Backbone(replace(spec, precision=p), device=device) for p in _PRECISIONS[device]
     }
     for precision, backbone in backbones.items():
-        contenders[f"{_OURS}/{precision}"] = partial(_ours, backbone, pooling)
+        embedders[f"{_OURS}/{precision}"] = partial(_ours, backbone, pooling)
         backbone.embed(sentences[:_ALONE])
-    limit, limits, shares, found = Limit(device), [], [], {}
-    rates: dict[str, list[float]] = {method: [] for method in contenders}
+    limit, limits, shares, outputs = Limit(device), [], [], {}
+    rates: dict[str, list[float]] = {method: [] for method in embedders}
     for _ in range(ROUNDS):
         own_time, rate = limit.beside(backbones["float32"], sentences)
         limits.append(rate / 1e9)
         shares.append(100 * tokens * peers.operations / own_time / rate)
-        for method, embed in contenders.items():
+        for method, embed in embedders.items():
             start = time.perf_counter()
-            found[method] = embed(sentences, sizes.get(method, 0))
+            outputs[method] = embed(sentences, sizes.get(method, 0))
             rates[method].append(tokens / (time.perf_counter() - start))
 
     def line(method: str, metric: str, *values: float) -> str:
@@ -117,14 +117,16 @@ def rows(
     yield line("limit", "gflops", *limits)
     yield line("limit", "peak_gflops", limit.peak / 1e9)
     yield line(f"{_OURS}/float32", "percent_of_limit", *shares)
-    for method, own in rates.items():
-        yield line(method, "tokens_per_second", *own)
-        yield line(method, "sentences_per_second", *np.multiply(own, len(sentences) / tokens))
-        yield line(method, "ratio_to_peer", *np.divide(own, rates[_PEER]))
-        yield line(method, "percent_of_peak", *np.divide(own, limit.peak) * 100 * peers.operations)
-        yield line(method, "vector_error", _error(found[method], vectors, vectors))
-        alone = np.concatenate([contenders[method]([one], 1) for one in sentences[:_ALONE]])
-        yield line(method, "batch_error", _error(alone, found[method][:_ALONE], vectors))
+    for method, measured in rates.items():
+        yield line(method, "tokens_per_second", *measured)
+        yield line(method, "sentences_per_second", *np.multiply(measured, len(sentences) / tokens))
+        yield line(method, "ratio_to_peer", *np.divide(measured, rates[_PEER]))
+        yield line(
+            method, "percent_of_peak", *np.divide(measured, limit.peak) * 100 * peers.operations
+        )
+        yield line(method, "vector_error", _error(outputs[method], vectors, vectors))
+        alone = np.concatenate([embedders[method]([one], 1) for one in sentences[:_ALONE]])
+        yield line(method, "batch_error", _error(alone, outputs[method][:_ALONE], vectors))
         if method in sizes:
             yield line(method, "batch_size", sizes[method])
 
@@ -138,8 +140,8 @@ def _best_size(embed: Embed, sentences: Sequence[str], device: str) -> int:
     return min(_BATCH_SIZES[device], key=lambda size: seconds(partial(embed, sentences, size)))
 
 
-def _error(found: Array, expected: Array, every: Array) -> float:
+def _error(actual: Array, expected: Array, every: Array) -> float:
     """The root mean square difference, in units of each dimension's spread over the sentences."""
     spread = every.std(axis=0)
     spread += 0.01 * np.median(spread)  # MiniLM has constant dimensions
-    return float(np.sqrt(np.square((found - expected) / spread).mean()))
+    return float(np.sqrt(np.square((actual - expected) / spread).mean()))

@@ -77,7 +77,7 @@ def changed(before: dict[Path, int]) -> int:
 def kills(top: Path) -> Iterator[Outcome]:
     """One run, killed once within each stage, and in the embedding after its first shard too."""
     folder, redone, done = top / "kills", 0, set[str]()
-    stages = {own["parameters"]["stage"] for own in receipts(top / "whole").values()}
+    stages = {receipt["parameters"]["stage"] for receipt in receipts(top / "whole").values()}
 
     def running() -> bool:
         """A job has opened its log, and has left no receipt yet."""
@@ -160,8 +160,12 @@ def figures(folder: Path) -> pd.DataFrame:
 
 def audit_faults(folder: Path) -> int:
     line = [sys.executable, "-m", "bridgescore", "audit", str(_RUN), "--format", "jsonl"]
-    found = subprocess.run(line, cwd=folder, capture_output=True, text=True).stdout
-    return sum(json.loads(own)["status"] != "ok" for own in found.splitlines()) if found else 1
+    printed = subprocess.run(line, cwd=folder, capture_output=True, text=True).stdout
+    return (
+        sum(json.loads(finding)["status"] != "ok" for finding in printed.splitlines())
+        if printed
+        else 1
+    )
 
 
 def main() -> int:
@@ -176,12 +180,15 @@ def main() -> int:
         print(HEADER)
         for fault, folder, counts in (outcome for name in wanted for outcome in drills[name](top)):
             differences = (figures(folder) - expected).abs().to_numpy()
-            found = counts | {"audit": audit_faults(folder), "table_difference": differences.max()}
-            for metric, value in found.items():
+            measures = counts | {
+                "audit": audit_faults(folder),
+                "table_difference": differences.max(),
+            }
+            for metric, value in measures.items():
                 print(
                     row("sotu", fault, "pipeline", metric, value=value, n=len(expected)), flush=True
                 )
-            failed |= any(found.values())
+            failed |= any(measures.values())
     return int(failed)
 
 

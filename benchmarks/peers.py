@@ -50,7 +50,7 @@ class Peers:
 
         @torch.no_grad()
         def states(ids: Any, mask: Any) -> Any:
-            ids, mask = (torch.from_numpy(own).to(self._device) for own in (ids, mask))
+            ids, mask = (torch.from_numpy(array).to(self._device) for array in (ids, mask))
             return self._model(input_ids=ids, attention_mask=mask).last_hidden_state.cpu().numpy()
 
         return self._batched(states, sort=False)
@@ -100,17 +100,19 @@ class Peers:
 
     def _batched(self, states: Callable[[Any, Any], Any], *, sort: bool = True) -> Embed:
         def embed(sentences: Sequence[str], size: int) -> Array:
-            ids = self._tokenizer([own + self._end for own in sentences], truncation=True).input_ids
-            order = np.argsort([len(own) * sort for own in ids], kind="stable")
+            ids = self._tokenizer(
+                [sentence + self._end for sentence in sentences], truncation=True
+            ).input_ids
+            order = np.argsort([len(tokens) * sort for tokens in ids], kind="stable")
             parts = []
             for rows in np.split(order, range(size, len(order), size)):
                 batch = self._tokenizer.pad(
                     {"input_ids": [ids[r] for r in rows]}, return_tensors="np"
                 )
                 mask = batch["attention_mask"]
-                found, lengths = states(batch["input_ids"], mask), mask.sum(axis=1)
-                mean = (found * mask[..., None]).sum(axis=1) / lengths[:, None]
-                parts.append(found[np.arange(len(rows)), lengths - 1] if self._end else mean)
+                hidden, lengths = states(batch["input_ids"], mask), mask.sum(axis=1)
+                mean = (hidden * mask[..., None]).sum(axis=1) / lengths[:, None]
+                parts.append(hidden[np.arange(len(rows)), lengths - 1] if self._end else mean)
             return np.concatenate(parts)[np.argsort(order)]
 
         return embed

@@ -28,23 +28,25 @@ def in_domain(config: Config, backbone: str) -> Config:
             encoders[name] = encoders.get(name) or alone
             encoders[name]["test_on"].append(corpus)
             used |= {corpus, *plan.fitting(name), *plan.choose_on(name)}
-    corpora = {c: own | {"backbones": [backbone]} for c, own in plan.corpora.items() if c in used}
+    corpora = {
+        c: corpus | {"backbones": [backbone]} for c, corpus in plan.corpora.items() if c in used
+    }
     chosen = {"backbones": {backbone: config["backbones"][backbone]}, "encoders": encoders}
     return config | chosen | {"corpora": corpora, "classifier": {}, "baselines": {}}
 
 
 def benchmark(config: Config, backbone: str, scratch: Path, cores: int) -> None:
-    own = in_domain(config, backbone)
-    timed(scratch / backbone, own, cores, "fetch")
-    embedding = timed(scratch / backbone, own, cores, "embeddings")
+    narrowed = in_domain(config, backbone)
+    timed(scratch / backbone, narrowed, cores, "fetch")
+    embedding = timed(scratch / backbone, narrowed, cores, "embeddings")
 
     def row(name: str, phase: str, seconds: float) -> None:
         print(f"{name},{phase},{seconds:.1f},{seconds / embedding:.3f}", flush=True)
 
     row(backbone, "embedding", embedding)
-    for name, encoder in own["encoders"].items():
+    for name, encoder in narrowed["encoders"].items():
         model = f"{backbone}/{name}"
-        alone = scratch / model, own | {"encoders": {name: encoder}}, cores
+        alone = scratch / model, narrowed | {"encoders": {name: encoder}}, cores
         row(model, "everything else", timed(*alone, *_TARGETS))
         row(model, "redraw", timed(*alone, "tables", "figures", "--force"))
         row(model, "second run", timed(*alone, *_TARGETS))

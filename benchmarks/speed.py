@@ -24,7 +24,7 @@ from bridgescore import Scorer
 from bridgescore.backbone import hub
 from bridgescore.backbone.model import Backbone
 from bridgescore.bridge.likelihood import spm
-from bridgescore.coherence.document import Passage
+from bridgescore.coherence.document import EmbeddedDocument
 from bridgescore.coherence.features.assessor import EmbeddingAssessor
 from bridgescore.corpus.source import Text
 from bridgescore.evaluation.selection import HeldOut
@@ -48,7 +48,7 @@ def configuration(data_dir: Path | None, device: str) -> Config:
     name = "wikisection" if data_dir else "sotu"
     return {
         "data_dir": str((data_dir or Path()).resolve()),
-        "corpora": {name: {key: own for key, own in corpus.items() if key != "backbones"}},
+        "corpora": {name: {key: value for key, value in corpus.items() if key != "backbones"}},
         "backbones": {"gpt2": _LOCAL["backbones"]["gpt2"]},
         "encoders": {"linear": _LOCAL["encoders"]["linear"] | {"train_on": [name]}},
         "embedding": {"device": device},
@@ -85,10 +85,12 @@ def scoring(corpus: str, texts: list[Text], device: str, precision: str) -> Iter
     yield line("sentences_per_second", value=count / whole, n=count)
     yield line("percent_outside_backbone", value=100 * (1 - sum(within) / whole), n=count)
     fitted, e5 = scorer._model, cast(EmbeddingAssessor, scorer._assessor)
-    embedded = e5.embed([own.texts for own in documents], lambda _: None)
-    passages = [Passage.of(e.vectors, d.texts) for e, d in zip(embedded, documents, strict=True)]
+    embedded = e5.embed([document.texts for document in documents], lambda _: None)
+    passages = [
+        EmbeddedDocument.of(e.vectors, d.texts) for e, d in zip(embedded, documents, strict=True)
+    ]
     held_out = HeldOut(passages, ["block_1"], "benchmark")
-    paths = [fitted.encoder(own.vectors) for own in embedded]
+    paths = [fitted.encoder(embeddings.vectors) for embeddings in embedded]
     for name, task in {
         "coherence": held_out.shuffle_tasks(passages, lambda p, o: -e5.coherence(p, o)),
         "spm": held_out.shuffle_tasks(paths, lambda p, o: spm(p[o], fitted.covariance)),
@@ -104,13 +106,13 @@ def experiment(
     """From raw corpus and an empty cache to the tables. The peer only embeds the test copies."""
     device, gpt2, times = config["embedding"]["device"], config["backbones"]["gpt2"], {}
     for precision in ("float32", _FAST[device]):
-        own = config | {"backbones": {"gpt2": gpt2 | {"precision": precision}}}
-        times[precision] = timed(scratch / precision, own, torch.get_num_threads(), "tables")
+        settings = config | {"backbones": {"gpt2": gpt2 | {"precision": precision}}}
+        times[precision] = timed(scratch / precision, settings, torch.get_num_threads(), "tables")
         table = pd.read_csv(scratch / precision / "results/demo/tables/shuffle.csv")
-        for found in table[table.method == "gpt2/linear/spm"].to_dict("records"):
-            names = corpus, found["task"], f"gpt2/linear/spm/{precision}", "accuracy"
+        for result in table[table.method == "gpt2/linear/spm"].to_dict("records"):
+            names = corpus, result["task"], f"gpt2/linear/spm/{precision}", "accuracy"
             yield row(
-                *names, value=found["value"], n=found["n"], span=(found["low"], found["high"])
+                *names, value=result["value"], n=result["n"], span=(result["low"], result["high"])
             )
     permutations = scratch / f"float32/results/demo/permutations/{corpus}/seed0.parquet"
     copies = artifacts.read_table(permutations, "permutations").to_pylist()
@@ -136,15 +138,17 @@ def rows(scratch: Path, data_dir: Path | None, device: str) -> Iterator[str]:
     config = configuration(data_dir, device)
     (corpus,) = config["corpora"]
     documents = tested_documents(scratch / "text", config, corpus)
-    distinct = sorted({sentence for own in documents.values() for sentence in own})
+    distinct = sorted({sentence for sentences in documents.values() for sentence in sentences})
     sentences = random.Random(0).sample(distinct, min(_SENTENCES[device], len(distinct)))
     yield HEADER
     yield row(corpus, "machine", device, "threads", value=torch.get_num_threads(), n=1)
     for name in ("gpt2", "e5", "minilm"):
-        own = _LOCAL["backbones"][name]
-        spec = hub.pinned(own["model"], own["revision"])
-        yield from embedding.rows(corpus, name, spec, own.get("pooling", "mean"), sentences, device)
-    texts = [Text(name, "", " ".join(own)) for name, own in documents.items()]
+        settings = _LOCAL["backbones"][name]
+        spec = hub.pinned(settings["model"], settings["revision"])
+        yield from embedding.rows(
+            corpus, name, spec, settings.get("pooling", "mean"), sentences, device
+        )
+    texts = [Text(name, "", " ".join(sentences)) for name, sentences in documents.items()]
     for precision in ("float32", _FAST[device]):
         yield from scoring(corpus, texts, device, precision)
     yield from experiment(scratch, config, corpus, documents)

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from bridgescore.backbone import hub
 from bridgescore.backbone.causal import CausalModel
-from bridgescore.backbone.mask_filling import Refiller, mask_starts, substituted
-from bridgescore.backbone.output_cache import remembered
+from bridgescore.backbone.mask_filling import MaskFiller, mask_starts, substituted
+from bridgescore.backbone.output_cache import cached
 from bridgescore.backbone.spec import BackboneSpec, Surprise
 from bridgescore.baselines import detectors
 from bridgescore.errors import InputError
@@ -61,7 +61,7 @@ def test_a_model_of_the_wrong_kind_is_refused():
     with pytest.raises(InputError, match=f"model '{MINILM}' (lacks|is not a causal)"):
         CausalModel(spec(MINILM))
     with pytest.raises(InputError, match=f"model '{GPT2}' cannot be loaded"):
-        Refiller(spec(GPT2))
+        MaskFiller(spec(GPT2))
 
 
 def test_the_detectors_formulas():
@@ -86,18 +86,18 @@ def test_a_mask_with_no_fill_keeps_its_words():
 
 
 def test_variants_change_a_few_words_and_depend_on_the_text_alone():
-    refiller, text = Refiller(spec(T5), "cpu"), " ".join(STORY[:4])
-    variants = refiller.variants(text, 3)
+    mask_filler, text = MaskFiller(spec(T5), "cpu"), " ".join(STORY[:4])
+    variants = mask_filler.variants(text, 3)
     assert len({text, *variants}) == 4
     for variant in variants:
         assert "<" not in variant
         assert sum(word in variant.split() for word in text.split()) > 0.8 * len(text.split())
-    assert refiller.variants("Go", 1) == ["Go"]
-    assert refiller.variants(text, 3) == variants
+    assert mask_filler.variants("Go", 1) == ["Go"]
+    assert mask_filler.variants(text, 3) == variants
 
 
 def test_results_outlive_a_failed_job_and_belong_to_one_model(tmp_path):
-    with pytest.raises(ZeroDivisionError), remembered(tmp_path, lambda x: 1 / x, of="a") as stored:
+    with pytest.raises(ZeroDivisionError), cached(tmp_path, lambda x: 1 / x, of="a") as stored:
         assert [stored(4), stored(0)]
-    with remembered(tmp_path, str, of="a") as same, remembered(tmp_path, str, of="b") as other:
+    with cached(tmp_path, str, of="a") as same, cached(tmp_path, str, of="b") as other:
         assert (same(4), same(5), other(4)) == (0.25, "5", "4")

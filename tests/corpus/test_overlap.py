@@ -11,7 +11,7 @@ OTHER = speeches(1, 8)[0]
 
 
 def signs(*documents):
-    return overlaps([TESTED, *documents])[["own", "other", "sign"]].values.tolist()
+    return overlaps([TESTED, *documents])[["checked", "other", "sign"]].values.tolist()
 
 
 def training(sentences, **marks):
@@ -52,4 +52,6 @@ def test_the_papers_test_pairs_towns_of_one_name_across_corpora():
     namesake = training(["Salem, the capital city in Oregon, is wet.", *OTHER])
     trial = training(["Salem witch trials were held in 1692.", *OTHER])
     found = overlaps([town, namesake, trial, replace(namesake, corpus="a")])
-    assert found[["own", "other", "sign", "phrases"]].values.tolist() == [[1, 0, "settlement", 0]]
+    assert found[["checked", "other", "sign", "phrases"]].values.tolist() == [
+        [1, 0, "settlement", 0]
+    ]

@@ -46,7 +46,7 @@ def test_damage_is_measured_against_every_original_or_against_a_copys_own(texts)
         own.set_index(["set", "passage"]).coherence for _, own in texts.groupby("perturbation")
     )
     (auroc,), (accuracy,) = (
-        held_out.damage(texts, METHODS, ["salad"], 20, m) for m in ("auroc", "accuracy")
+        held_out.separation(texts, METHODS, ["salad"], 20, m) for m in ("auroc", "accuracy")
     )
     assert auroc["value"] == pytest.approx(100 * mannwhitneyu(sound, salad).statistic / (40 * 14))
     assert accuracy["value"] == pytest.approx(100 * (sound[salad.index] > salad).mean())

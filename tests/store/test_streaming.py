@@ -50,7 +50,7 @@ def test_shared_hashes_are_counted_as_sets_would_count_them(monkeypatch, held):
         if ranks[a] > ranks[b] and (count := len(documents[a] & documents[b] - common))
     }
     assert len(expected) > 100
-    assert counter.pairs(ranks, 5).set_index(["own", "other"]).share.to_dict() == expected
+    assert counter.pairs(ranks, 5).set_index(["checked", "other"]).share.to_dict() == expected
 
 
 def walks(count, seed):

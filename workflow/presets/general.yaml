@@ -56,7 +56,7 @@ corpora:
     sources:
       - <<: *hanna
         text_field: Story
-    split: {test: 0.5, validation: 0} # the standard of a sound text is set by people's alone
+    split: {test: 0.5, validation: 0} # the standard of an undamaged text is set by people's alone
   speeches: # public domain
     domain: general
     sources:

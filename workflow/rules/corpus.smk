@@ -107,7 +107,7 @@ rule permute:
 
 
 rule perturb:
-    """Draw the test documents' reversed, spliced, repetitive and otherwise damaged copies."""
+    """Draw the test documents' reversed, spliced, repetitive and otherwise perturbed copies."""
     input:
         rules.overlap.output.documents,
     output:

@@ -100,7 +100,7 @@ rule measure_sample:
 
 
 rule locate:
-    """Whether the worst transition of each damaged copy is one that the damage made."""
+    """Whether the worst transition of each copy is one that its perturbation made."""
     input:
         model=rules.save_model.output.description,
         sentences=rules.segment.output,

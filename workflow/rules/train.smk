@@ -69,7 +69,7 @@ rule fit_covariance:
 
 
 rule fit_coherence:
-    """Fit `coherence` to sound documents and damaged copies, and calibrate it across five folds."""
+    """Fit `coherence` to documents and their perturbed copies, and calibrate it across five folds."""
     input:
         documents=rules.overlap.output.documents,
         embeddings=lambda wildcards: expand(

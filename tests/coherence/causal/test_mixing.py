@@ -7,8 +7,8 @@ import pytest
 from scipy.stats import kstest, spearmanr
 
 from bridgescore.coherence.causal import mixing
-from bridgescore.coherence.causal.calibrating import Probed, Sound, summaries
-from bridgescore.coherence.causal.examples import DAMAGE
+from bridgescore.coherence.causal.calibrating import Originals, Probed, summaries
+from bridgescore.coherence.causal.examples import DEGRADING
 from bridgescore.coherence.causal.model import CausalCoherence, Mixing, Probes, Summary, summary
 from bridgescore.evaluation.agreement import spearman
 from bridgescore.store import artifacts
@@ -61,7 +61,7 @@ def test_the_mix_rises_with_each_part_and_polish_cannot_make_up_for_order(words)
 
 def test_coherence_is_uniform_over_new_sound_texts_both_short_and_long():
     random = np.random.default_rng(0)
-    model = CausalCoherence(PROBES, MIXING, Sound(sound(random, 2000)).calibration(MIXING))
+    model = CausalCoherence(PROBES, MIXING, Originals(sound(random, 2000)).calibration(MIXING))
     found = summaries([own.values for own in sound(random, 1500)])
     scores = model(found)["coherence"]
     for rows in (found.words < 150, found.words > 400):
@@ -71,7 +71,7 @@ def test_coherence_is_uniform_over_new_sound_texts_both_short_and_long():
 def test_the_looser_of_two_domains_sets_the_scale():
     random = np.random.default_rng(0)
     loose, tight = sound(random, 400, "loose"), sound(random, 400, "tight", order=1, gain=1)
-    model = CausalCoherence(PROBES, MIXING, Sound(loose + tight).calibration(MIXING))
+    model = CausalCoherence(PROBES, MIXING, Originals(loose + tight).calibration(MIXING))
     scores = model(summaries([own.values for own in loose]))["coherence"]
     assert np.median(scores) == pytest.approx(0.5, abs=0.07)
 
@@ -80,14 +80,14 @@ def test_one_repeat_counts_within_bounds_where_every_sound_text_was_wholly_new()
     probed = sound(np.random.default_rng(0), 30)
     for own in probed:
         own.values["counted"] = own.values["tokens"]
-    model = CausalCoherence(PROBES, MIXING, Sound(probed).calibration(MIXING))
+    model = CausalCoherence(PROBES, MIXING, Originals(probed).calibration(MIXING))
     found = summary(probed[0].values)
     assert 0 < model(found)["raw"] - model(found._replace(novelty=0.98))["raw"] < 3
 
 
 def test_the_weights_follow_what_the_raters_care_about():
     random = np.random.default_rng(0)
-    damaged = [Probed("", 0, name, values(random, order=-5, gain=-5)) for name in DAMAGE * 4]
+    damaged = [Probed("", 0, name, values(random, order=-5, gain=-5)) for name in DEGRADING * 4]
     probed = sound(random, 60) + damaged
     found = summaries([own.values for own in sound(random, 100)])
     by_fluency, by_connection = (
@@ -107,7 +107,7 @@ def test_the_correlation_that_they_maximise_is_scipys_within_each_group():
 
 def test_a_saved_model_opens_whole(tmp_path):
     probed, path = sound(np.random.default_rng(0), 30), tmp_path / "coherence.safetensors"
-    model = CausalCoherence(PROBES, MIXING, Sound(probed).calibration(MIXING))
+    model = CausalCoherence(PROBES, MIXING, Originals(probed).calibration(MIXING))
     model.save(path, artifacts.provenance(model.KIND))
     opened, found = CausalCoherence.load(path)[0], summary(probed[0].values)
     assert astuple(opened.mixing) == astuple(MIXING)

@@ -7,7 +7,7 @@ from scipy.stats import kstest
 from bridgescore import InputError
 from bridgescore.coherence import calibration
 from bridgescore.coherence.features.corpus import Corpus
-from bridgescore.coherence.features.examples import habits_of
+from bridgescore.coherence.features.examples import statistics_of
 from bridgescore.coherence.features.fitting import fit
 from bridgescore.coherence.features.model import Coherence
 from bridgescore.coherence.interface import FALSE_ALARM_RATE, FLAGGED
@@ -36,8 +36,10 @@ def model():
 
 @pytest.mark.parametrize("length", [9, 30])
 @pytest.mark.parametrize("kind", [{}, {"noise": 2.5, "offset": -6}])
-def test_new_documents_of_each_kind_and_length_are_uniform_and_rarely_flagged(model, kind, length):
-    passages = drifting(np.random.default_rng(1), 300, length, **kind)
+def test_new_documents_of_each_kind_and_length_are_uniform_and_rarely_flagged(
+    model, domain, length
+):
+    passages = drifting(np.random.default_rng(1), 300, length, **domain)
     assert kstest([value(model, own) for own in passages], "uniform").statistic < 0.17
     surprises = np.concatenate([model.surprises(own) for own in passages])
     assert surprises.mean() == pytest.approx(1, abs=0.15)
@@ -77,10 +79,10 @@ def test_a_fold_holds_whole_groups_and_is_left_out_of_its_own_habits():
     whole = corpus(passages, lambda number: f"g{number % 10}")
     assert len({(own.group, own.fold) for own in whole.sample}) == 10
     others = corpus(own.passage for own in whole.sample if own.fold != 2)
-    found, expected = habits_of({"a": whole}, "a", without=2), habits_of({"a": others}, "a")
+    found, expected = statistics_of({"a": whole}, "a", without=2), statistics_of({"a": others}, "a")
     assert 0 < others.documents < 40
     np.testing.assert_allclose(found.single.drift, expected.single.drift, rtol=2e-3, atol=1e-4)
-    assert found.rarity.max() == habits_of({"a": whole}, "a").rarity.max()
+    assert found.rarity.max() == statistics_of({"a": whole}, "a").rarity.max()
 
 
 def test_a_corpus_of_one_group_is_refused():

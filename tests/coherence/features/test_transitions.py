@@ -1,4 +1,4 @@
-"""The cues and freshness, against loops over all pairs and all orders."""
+"""The features and lexical novelty, against loops over all pairs and all orders."""
 
 import re
 from itertools import permutations
@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bridgescore.coherence.document import Passage
+from bridgescore.coherence.document import EmbeddedDocument
 from bridgescore.coherence.features import statistics
-from bridgescore.coherence.features.transitions import COLUMNS, cues
-from bridgescore.coherence.novelty import freshness, repeated
+from bridgescore.coherence.features.transitions import COLUMNS, features
+from bridgescore.coherence.novelty import lexical_novelty, repeated
 from samples import drifting
 
 SEEDS, LENGTHS = st.integers(0, 10**6), st.integers(3, 50)
@@ -26,7 +26,7 @@ def learnt():
 
 
 def group(name, passage, learnt, order):
-    return cues(passage, learnt, np.array([order]))[0][:, name == COLUMNS].T
+    return features(passage, learnt, np.array([order]))[0][:, name == COLUMNS].T
 
 
 def cosine(a, b):
@@ -38,11 +38,11 @@ def test_an_order_scores_as_the_text_rewritten_in_that_order(learnt, seed, lengt
     random = np.random.default_rng(seed)
     (passage,) = drifting(random, 1, length)
     orders = np.array([random.permutation(length) for _ in range(3)])
-    together = zip(cues(passage, learnt, orders), freshness(passage, orders), strict=True)
-    for order, (found, fresh) in zip(orders, together, strict=True):
+    together = zip(features(passage, learnt, orders), lexical_novelty(passage, orders), strict=True)
+    for order, (found, novelty) in zip(orders, together, strict=True):
         alone = passage.take(order), np.arange(length)[None]
-        np.testing.assert_allclose(found, cues(alone[0], learnt, alone[1])[0], atol=2e-3)
-        assert fresh == freshness(*alone)[0]
+        np.testing.assert_allclose(found, features(alone[0], learnt, alone[1])[0], atol=2e-3)
+        assert novelty == lexical_novelty(*alone)[0]
 
 
 @given(SEEDS, LENGTHS)
@@ -93,7 +93,7 @@ def test_words_are_those_of_a_search_through_earlier_sentences(learnt, seed, len
 def test_over_all_orders_a_cue_of_order_is_zero_on_average(learnt):
     (passage,) = drifting(np.random.default_rng(1), 1, 5)
     orders = np.array(list(permutations(range(5))))
-    found = cues(passage, learnt, orders).mean(axis=1)
+    found = features(passage, learnt, orders).mean(axis=1)
     of_order = [0, 1, 2, *np.flatnonzero(np.isin(COLUMNS, ["direction", "position"]))]
     assert (found[:, of_order].std(axis=0) > 1e-3).all()
     np.testing.assert_allclose(found[:, of_order].mean(axis=0), 0, atol=1e-4)
@@ -113,7 +113,7 @@ def test_freshness_counts_the_runs_that_no_recent_sentence_has(sentences):
     runs = [{text[at : at + 12] for at in range(len(text) - 11)} for text in texts]
     new = [len(own.difference(*runs[max(t - 32, 0) : t])) for t, own in enumerate(runs)]
     word = np.mean([len(one) + 1 for own in words for one in own])
-    passage = Passage.of(np.ones((len(sentences), 1)), sentences)
-    found = freshness(passage, np.arange(len(sentences))[None])
+    passage = EmbeddedDocument.of(np.ones((len(sentences), 1)), sentences)
+    found = lexical_novelty(passage, np.arange(len(sentences))[None])
     assert found == pytest.approx([word * sum(new) / sum(map(len, runs))])
     assert repeated(passage) == pytest.approx(1 - np.divide(new, list(map(len, runs))))

@@ -49,7 +49,7 @@ class EmbeddingCache:
                 _discard(shard, error)
             else:
                 self._index(shard, np.frombuffer(bytes.fromhex("".join(stored)), "S16"))
-        self._found = len(self._shards)  # the rest are its own
+        self._earlier = len(self._shards)  # the rest are its own
 
     @property
     def lacking(self) -> int:
@@ -87,19 +87,19 @@ class EmbeddingCache:
         order = np.lexsort((groups, shards))
         cuts = np.flatnonzero(np.diff(shards[order]) | np.diff(groups[order])) + 1
         parts, columns = [], ["tokens", "truncated", pooling]
-        for own in np.split(order, cuts):
-            number = int(shards[own[0]])
+        for group in np.split(order, cuts):
+            number = int(shards[group[0]])
             try:
                 (part,) = artifacts.read_groups(
-                    self._shards[number], _KIND, columns, groups[own[0]]
+                    self._shards[number], _KIND, columns, groups[group[0]]
                 )
             except artifacts.DamagedError as error:
-                if number >= self._found:
+                if number >= self._earlier:
                     raise
                 _discard(self._shards[number], error)
                 self._shard[self._shard == number] = _NOWHERE
                 return None
-            parts.append(part.take(rows[own]))
+            parts.append(part.take(rows[group]))
         return pa.concat_tables(parts).take(np.argsort(order)).rename_columns({pooling: "vector"})
 
     def _places(self, keys: NDArray[np.bytes_]) -> NDArray[np.intp]:

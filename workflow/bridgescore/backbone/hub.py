@@ -21,10 +21,10 @@ def fetch(model: str, revision: str | None = None) -> str:
         return _snapshot(model, revision, offline=False).name
     if not (Path(model) / "config.json").is_file():
         raise InputError(f"{model}: no config.json, so this is not a Hugging Face model folder")
-    found = f"sha256:{sha256(Path(model))}"
-    if revision not in (None, found):
-        raise InputError(f"{model}: the folder holds revision {found}, not {revision}")
-    return found
+    digest = f"sha256:{sha256(Path(model))}"
+    if revision not in (None, digest):
+        raise InputError(f"{model}: the folder holds revision {digest}, not {revision}")
+    return digest
 
 
 def locate(model: str, revision: str) -> Path:
@@ -40,8 +40,8 @@ def locate(model: str, revision: str) -> Path:
 def weights_sha256(folder: Path) -> str:
     """A hash of the weights alone, by which a copy is known wherever it lies."""
     for pattern in _WEIGHTS:
-        if found := sorted(folder.glob(pattern)):
-            return fingerprint([sha256(file) for file in found])
+        if matches := sorted(folder.glob(pattern)):
+            return fingerprint([sha256(file) for file in matches])
     raise InputError(f"{folder}: no PyTorch weights ({' or '.join(_WEIGHTS)})")
 
 

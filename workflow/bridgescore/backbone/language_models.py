@@ -6,18 +6,18 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bridgescore.backbone.output_cache import remembered
+from bridgescore.backbone.output_cache import cached
 from bridgescore.backbone.spec import BackboneSpec, Surprise
 from bridgescore.store import artifacts
 
 if TYPE_CHECKING:
     from bridgescore.backbone.causal import CausalModel
-    from bridgescore.backbone.mask_filling import Refiller
+    from bridgescore.backbone.mask_filling import MaskFiller
 
 
 def fetched(record: Path) -> BackboneSpec:
-    found = artifacts.read_json(record, "backbone")
-    return BackboneSpec(found["model"], found["revision"])
+    fetched_record = artifacts.read_json(record, "backbone")
+    return BackboneSpec(fetched_record["model"], fetched_record["revision"])
 
 
 @functools.cache
@@ -28,10 +28,10 @@ def causal_model(record: Path, device: str) -> "CausalModel":
 
 
 @functools.cache
-def refiller(record: Path, device: str) -> "Refiller":
-    from bridgescore.backbone.mask_filling import Refiller
+def mask_filler(record: Path, device: str) -> "MaskFiller":
+    from bridgescore.backbone.mask_filling import MaskFiller
 
-    return Refiller(fetched(record), device)
+    return MaskFiller(fetched(record), device)
 
 
 @contextmanager
@@ -41,14 +41,14 @@ def surprises(record: Path, cache: Path, device: str) -> Iterator[Callable[..., 
     def compute(text: str, context: str, moments: bool) -> Surprise:
         return causal_model(record, device).surprise(text, context, moments=moments)
 
-    with remembered(cache, compute, use="surprise", revision=fetched(record).revision) as stored:
+    with cached(cache, compute, use="surprise", revision=fetched(record).revision) as stored:
         yield lambda *arguments: Surprise(*stored(*arguments))
 
 
 @contextmanager
 def variants(record: Path, cache: Path, device: str) -> Iterator[Callable[[str, int], list[str]]]:
     def compute(text: str, count: int) -> list[str]:
-        return refiller(record, device).variants(text, count)
+        return mask_filler(record, device).variants(text, count)
 
-    with remembered(cache, compute, use="variants", revision=fetched(record).revision) as stored:
+    with cached(cache, compute, use="variants", revision=fetched(record).revision) as stored:
         yield stored

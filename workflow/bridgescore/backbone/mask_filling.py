@@ -35,7 +35,7 @@ def substituted(words: list[str], starts: list[int], fills: dict[int, str]) -> s
     return " ".join(result)
 
 
-class Refiller:
+class MaskFiller:
     def __init__(self, spec: BackboneSpec, device: str = "auto") -> None:
         self._tokenizer, model = load(spec, transformers.AutoModelForSeq2SeqLM)
         self._model = model.to(chosen_device(device))
@@ -80,7 +80,7 @@ class Refiller:
         result = []
         for (words, starts), output in zip(masked, outputs, strict=True):
             written = re.sub(r"<pad>|<unk>|</s>", "", self._tokenizer.decode(output))
-            _, *found = _SENTINEL.split(written)
-            fills = zip(map(int, found[::2]), map(str.strip, found[1::2]), strict=True)
+            _, *parts = _SENTINEL.split(written)
+            fills = zip(map(int, parts[::2]), map(str.strip, parts[1::2]), strict=True)
             result.append(substituted(words, starts, dict(fills)))
         return result

@@ -67,10 +67,10 @@ class Backbone:
         pieces = [order[start : start + _PIECE] for start in range(0, len(order), _PIECE)]
         done, tokens, parts = [], [], []
         tokenized = self._tokenized([[sentences[index] for index in piece] for piece in pieces])
-        for piece, own in zip(pieces, tokenized, strict=True):
-            for batch, pooled in self._batches(own):
+        for piece, encoded in zip(pieces, tokenized, strict=True):
+            for batch, pooled in self._batches(encoded):
                 done += [piece[index] for index in batch]
-                tokens += [own[index] for index in batch]
+                tokens += [encoded[index] for index in batch]
                 parts.append(pooled)
                 advance(len(batch))
         restore = np.argsort(done)
@@ -78,7 +78,7 @@ class Backbone:
             name: torch.cat([part[name] for part in parts]).cpu().numpy()[restore]
             for name in POOLINGS
         }
-        if not all(np.isfinite(own).all() for own in vectors.values()):
+        if not all(np.isfinite(matrix).all() for matrix in vectors.values()):
             hint = "; try the `precision` bfloat16" * (self.spec.precision == "float16")
             raise InputError(
                 f"model '{self.spec.model}' gave hidden states that are not finite{hint}"

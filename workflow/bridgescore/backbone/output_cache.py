@@ -15,7 +15,7 @@ _SHARD_ROWS = 32  # also the most work that a killed job loses
 
 
 @contextmanager
-def remembered(
+def cached(
     root: Path, function: Callable[..., Any], **identity: str
 ) -> Iterator[Callable[..., Any]]:
     """`function`, whose arguments and results must be JSON. `identity` says which one it is."""

@@ -69,13 +69,13 @@ class Packed:
         product = (
             _exact_ends if self._causal and precision == "int8" else partial(_alike, precision)
         )
-        self._layers = [build(own, product, _gelu(config)) for own in blocks[:layer]]
+        self._layers = [build(block, product, _gelu(config)) for block in blocks[:layer]]
 
     def __call__(self, batch: Sequence[Tokens]) -> dict[str, Tensor]:
         """Each pooling of each sentence. Those of one length should be neighbours."""
         runs = [
-            (len(list(own)), *shape)
-            for shape, own in groupby(batch, lambda item: (len(item.ids), item.averaged))
+            (len(list(run)), *shape)
+            for shape, run in groupby(batch, lambda item: (len(item.ids), item.averaged))
         ]
         ids = torch.tensor([token for item in batch for token in item.ids])
         places = torch.cat([torch.arange(length).repeat(count) for count, length, _ in runs])
@@ -94,17 +94,19 @@ class Packed:
                 states = layer.second_norm(layer.narrow(wide, ends).add_(states))
         groups = list(zip(_by_run(self._last_norm(states), runs), runs, strict=True))
         return {
-            "eot": torch.cat([own[:, -1] for own, _ in groups]),
-            "mean": torch.cat([own[:, :averaged].mean(dim=1) for own, (*_, averaged) in groups]),
+            "eot": torch.cat([run_states[:, -1] for run_states, _ in groups]),
+            "mean": torch.cat(
+                [run_states[:, :averaged].mean(dim=1) for run_states, (*_, averaged) in groups]
+            ),
         }
 
     def _attend(self, projected: Tensor, runs: Sequence[tuple[int, int, int]]) -> Tensor:
-        found = []
-        for own in _by_run(projected, runs):
-            query, key, value = own.unflatten(2, (3, self._heads, -1)).permute(2, 0, 3, 1, 4)
+        outputs = []
+        for part in _by_run(projected, runs):
+            query, key, value = part.unflatten(2, (3, self._heads, -1)).permute(2, 0, 3, 1, 4)
             attended = scaled_dot_product_attention(query, key, value, is_causal=self._causal)
-            found.append(attended.transpose(1, 2).flatten(2).flatten(0, 1))
-        return torch.cat(found) if len(found) > 1 else found[0]
+            outputs.append(attended.transpose(1, 2).flatten(2).flatten(0, 1))
+        return torch.cat(outputs) if len(outputs) > 1 else outputs[0]
 
 
 def _by_run(rows: Tensor, runs: Sequence[tuple[int, int, int]]) -> list[Tensor]:

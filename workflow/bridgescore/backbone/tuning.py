@@ -33,7 +33,7 @@ def tune(
 ) -> Iterator[tuple[float, float]]:
     """Train the model in place, on every token. Yields each epoch's two losses, per token."""
     model, size = answerer.model, settings.batch_size
-    train, held = ([answerer.frame.answered(*e) for e in own] for own in (training, validation))
+    train, held = ([answerer.frame.answered(*e) for e in split] for split in (training, validation))
     held.sort(key=len)
     steps = settings.epochs * math.ceil(len(train) / size)
     optimizer = torch.optim.AdamW(
@@ -84,7 +84,7 @@ def _targets(examples: list[list[int]]) -> int:
 def _summed_loss(answerer: Generator, batch: list[list[int]]) -> torch.Tensor:
     # Padding on the right needs no mask, as no token sees a later one.
     width = max(map(len, batch))
-    ids = torch.tensor([own + [-1] * (width - len(own)) for own in batch], device=answerer.device)
+    ids = torch.tensor([row + [-1] * (width - len(row)) for row in batch], device=answerer.device)
     logits = answerer.model(input_ids=ids[:, :-1].clamp(min=0)).logits
     return torch.nn.functional.cross_entropy(
         logits.flatten(0, 1).float(), ids[:, 1:].flatten(), ignore_index=-1, reduction="sum"

@@ -64,7 +64,9 @@ def fit(examples: Examples, seed: int, settings: dict[str, Any]) -> Iterator[Wei
         for start in range(0, len(rows), _BATCH_DOCUMENTS):
             batch = rows[start : start + _BATCH_DOCUMENTS]
             outputs = network.module(network.inputs(np.concatenate(batch)))
-            deficits = [own[1:] - own[0] for own in outputs.split([len(own) for own in batch])]
+            deficits = [
+                output[1:] - output[0] for output in outputs.split([len(row) for row in batch])
+            ]
             network.descend(torch.nn.functional.softplus(torch.cat(deficits)).mean())
         yield network.encoder().tensors()
 

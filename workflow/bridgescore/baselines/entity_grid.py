@@ -58,7 +58,7 @@ def fit(examples: Examples, seed: int, settings: dict[str, Any]) -> Iterator[Wei
 
     history, salience, ridge = settings["history"], settings["salience"], settings["ridge"]
     shares = [transitions(grid, orders, history, salience) for grid, orders in examples()]
-    leads = np.concatenate([own[0] - own[1:] for own in shares])
+    leads = np.concatenate([share[0] - share[1:] for share in shares])
     scale = scale_of(np.square(leads).mean(axis=0))
     # Each lead is a positive example and its opposite a negative one, so there is no intercept.
     inputs, labels = np.concatenate([leads, -leads]) / scale, np.repeat([1, 0], len(leads))

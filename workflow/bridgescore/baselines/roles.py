@@ -20,7 +20,7 @@ _SHARES_ITS_HEADS_ROLE = {"compound", "flat", "conj", "appos"}
 
 def roles(tokens: Any) -> dict[str, str]:
     """Each noun's lemma, with its highest role. The subject of a passive counts as an object."""
-    found: dict[str, str] = {}
+    entities: dict[str, str] = {}
     for token in tokens:
         if token.pos_ not in ("NOUN", "PROPN"):
             continue
@@ -29,8 +29,8 @@ def roles(tokens: Any) -> dict[str, str]:
             head = head.head
         role = "S" if head.dep_ in _SUBJECTS else "O" if head.dep_ in _OBJECTS else "X"
         entity = (token.lemma_ or token.text).casefold()
-        found[entity] = max(role, found.get(entity, "-"), key=ROLES.index)
-    return found
+        entities[entity] = max(role, entities.get(entity, "-"), key=ROLES.index)
+    return entities
 
 
 def load_parser(path: Path) -> Any:
@@ -45,10 +45,10 @@ def load_parser(path: Path) -> Any:
     try:
         with tempfile.TemporaryDirectory() as scratch:
             folder = path if path.is_dir() else _unpacked(path, Path(scratch))
-            found = sorted(folder.rglob("config.cfg"))
-            if not found:
+            configs = sorted(folder.rglob("config.cfg"))
+            if not configs:
                 raise ValueError("it holds no config.cfg")
-            parser = spacy.load(found[0].parent, exclude=["ner"])
+            parser = spacy.load(configs[0].parent, exclude=["ner"])
     except (OSError, ValueError, zipfile.BadZipFile, tarfile.TarError) as error:
         cause = first_line(error)
         raise InputError(f"{path}: not a spaCy model's folder or .conda file ({cause})") from error

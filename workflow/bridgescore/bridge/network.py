@@ -44,9 +44,9 @@ class Network:
     def stacked(self, documents: Sequence[Array], rows: Iterable[int], count: int) -> torch.Tensor:
         """The inputs of some documents, which have `count` sentences in all, end to end."""
         result, start = torch.empty(count, len(self._mean)), 0
-        for own in (self.inputs(documents[row]) for row in rows):
-            result[start : start + len(own)] = own
-            start += len(own)
+        for points in (self.inputs(documents[row]) for row in rows):
+            result[start : start + len(points)] = points
+            start += len(points)
         return result
 
     def descend(self, loss: torch.Tensor) -> float:

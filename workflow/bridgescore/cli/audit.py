@@ -18,8 +18,8 @@ from bridgescore.store.integrity import STATUSES, Finding, Run
 def run(arguments: Namespace) -> int:
     output, faulty = Output(arguments, [arguments.results]), False
     if arguments.document is not None:
-        found = describe(arguments.results, arguments.document, arguments.corpus)
-        rows, lines = [found], _document(found)
+        description = describe(arguments.results, arguments.document, arguments.corpus)
+        rows, lines = [description], _document(description)
     elif arguments.corpus:
         raise InputError("--corpus goes with --document")
     else:
@@ -40,21 +40,24 @@ def _findings(findings: list[Finding]) -> Iterator[str]:
     yield f"{len(findings)} files: " + ", ".join(f"{counts[name]} {name}" for name in STATUSES)
 
 
-def _document(found: dict[str, Any]) -> Iterator[str]:
-    yield "{document}: corpus {corpus}, split {split}, from {place}".format(**found)
-    if found["reason"]:
-        yield "Left out ({reason}: {detail})".format(**found)
+def _document(description: dict[str, Any]) -> Iterator[str]:
+    yield "{document}: corpus {corpus}, split {split}, from {place}".format(**description)
+    if description["reason"]:
+        yield "Left out ({reason}: {detail})".format(**description)
     yield from ("", "Sentences")
-    yield from (f"{index:>4}  {text}" for index, text in enumerate(found["sentences"]))
-    yield from ("", "Shuffles (seed, row, shuffle, order)" if found["shuffles"] else "No shuffles.")
-    for row in found["shuffles"]:
+    yield from (f"{index:>4}  {text}" for index, text in enumerate(description["sentences"]))
+    yield from (
+        "",
+        "Shuffles (seed, row, shuffle, order)" if description["shuffles"] else "No shuffles.",
+    )
+    for row in description["shuffles"]:
         lent = f"  (past its end: {row['donor']})" if row["donor"] else ""
         yield "{seed:>4} {row:>4}  {shuffle:<10} ".format(**row) + _runs(row["order"]) + lent
-    if not found["scores"]:
+    if not description["scores"]:
         yield from ("", "No scores.")
         return
     yield from ("", "Scores (the mean of each shuffle's copies; --format jsonl has every copy's)")
-    frame = pd.DataFrame(found["scores"]).astype({"seed": "Int64"}).astype({"seed": "string"})
+    frame = pd.DataFrame(description["scores"]).astype({"seed": "Int64"}).astype({"seed": "string"})
     table = frame.fillna({"seed": ""}).pivot_table("value", ["method", "seed"], "task", sort=False)
     text = table.reset_index().to_string(index=False, na_rep="", float_format="{:.4g}".format)
     yield from text.splitlines()

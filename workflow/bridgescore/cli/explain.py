@@ -21,12 +21,12 @@ def run(arguments: Namespace) -> int:
     texts = inputs.Inputs(arguments.files, arguments, whole_names=True)
     output = Output(arguments, arguments.files)
     explanations = inputs.scorer(arguments).explanations(texts, progress=shows_progress())
-    found = map(_for_command, explanations)
+    shown = map(_for_command, explanations)
     if output.format == "jsonl":
-        output.write(_json(explanation, arguments.top) for explanation in found)
+        output.write(_json(explanation, arguments.top) for explanation in shown)
     else:
         render = page.render if output.format == "html" else _text
-        output.write(render(found, arguments.top or _TOP))
+        output.write(render(shown, arguments.top or _TOP))
     return int(texts.failed)
 
 

@@ -45,6 +45,6 @@ def _report(model: Model) -> Iterator[str]:
     yield f"{'task':10}{'coherence':22}{'spm':22}{'cosine, untrained':22}documents"
     for row in model.accuracy:
         if row.method == "spm":
-            own = (f"{cells[row.task, method]:22}" for method in ("coherence", "spm", "cosine"))
-            yield f"{row.task:10}{''.join(own)}{row.documents}"
+            figures = (f"{cells[row.task, method]:22}" for method in ("coherence", "spm", "cosine"))
+            yield f"{row.task:10}{''.join(figures)}{row.documents}"
     yield f"\nsignature: {model.signature}"

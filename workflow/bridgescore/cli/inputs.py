@@ -40,17 +40,17 @@ class Inputs:
         return map(self._formed, readers.read(path, self._options))
 
     def __iter__(self) -> Iterator[Text]:
-        found, empty = False, []
+        any_text, empty = False, []
         for path in self._paths:
             before, count = self.failed, 0
             for text in self._texts(path):
-                found, count = True, count + 1
+                any_text, count = True, count + 1
                 yield self._formed(text)
                 if path == STDIN and _is_idle():
                     yield PAUSE
             if not count and before == self.failed:
                 empty.append("standard input" if path == STDIN else path)
-        if not found and not self.failed:
+        if not any_text and not self.failed:
             raise readers.no_texts(", ".join(map(str, empty)))
         for name in empty:
             log.warning("%s: no texts found", name)

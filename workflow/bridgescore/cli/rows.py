@@ -61,15 +61,19 @@ def written(rows: Iterable[Row], form: str, figures: Figures) -> Iterator[str]:
 def _table(rows: Iterable[Row], figures: Figures) -> Iterator[str]:
     """The rows to come are unknown, so a column is as wide as its widest cell so far."""
     widths: dict[str, int] = {}
-    for own in _like_the_first(rows):
-        cells = {name: _shown(own[name], figures.get(name)) for name in own if name not in _NOTES}
+    for values in _like_the_first(rows):
+        cells = {
+            name: _shown(values[name], figures.get(name)) for name in values if name not in _NOTES
+        }
         first = not widths
         for name, cell in cells.items():
             room = len(cell) + 3 * first * (name == "id")
             widths[name] = min(max(widths.get(name, len(name)), room), _WIDEST)
         if first:
             yield _aligned({name: printable(name) for name in cells}, widths, figures, "notes")
-        yield _aligned(cells, widths, figures, printable(own["reason"] or _cell(own["warnings"])))
+        yield _aligned(
+            cells, widths, figures, printable(values["reason"] or _cell(values["warnings"]))
+        )
 
 
 def _shown(value: object, figure: str | None) -> str:
@@ -89,15 +93,15 @@ def _aligned(
 
 
 def _csv(rows: Iterable[Row]) -> Iterator[str]:
-    for number, own in enumerate(_like_the_first(rows)):
+    for number, values in enumerate(_like_the_first(rows)):
         text = io.StringIO()
         # A spreadsheet set to another separator would start a new cell within bare text.
         writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
         if not number:
-            plain = all(name.isidentifier() for name in own)
+            plain = all(name.isidentifier() for name in values)
             header = csv.writer(text, lineterminator="\n") if plain else writer
-            header.writerow(map(inert, own))
-        writer.writerow(inert(_cell(value)) for value in own.values())
+            header.writerow(map(inert, values))
+        writer.writerow(inert(_cell(value)) for value in values.values())
         yield text.getvalue()
 
 
@@ -113,14 +117,14 @@ def _like_the_first(rows: Iterable[Row]) -> Iterator[Row]:
     """The rows with the same columns: those of the first that could be read."""
     rest = iter(rows)
     first = []
-    for own in islice(rest, _PATIENCE):
-        first.append(own)
-        if not str(own["reason"]).startswith(("unreadable", "too long")):
+    for values in islice(rest, _PATIENCE):
+        first.append(values)
+        if not str(values["reason"]).startswith(("unreadable", "too long")):
             break
-    columns = dict.fromkeys(name for own in first for name in own)
+    columns = dict.fromkeys(name for values in first for name in values)
     missed: set[str] = set()
-    for own in chain(first, rest):
-        for name in own.keys() - columns.keys() - missed:
+    for values in chain(first, rest):
+        for name in values.keys() - columns.keys() - missed:
             log.warning("'%s' is not in the first row, so only --format jsonl can keep it", name)
             missed.add(name)
-        yield {name: own.get(name) for name in columns}
+        yield {name: values.get(name) for name in columns}

@@ -13,7 +13,7 @@ _PRIOR = 30  # values at which their own quantiles count as much as the normal l
 
 
 @dataclass(frozen=True)
-class Scale:
+class LengthCalibration:
     lengths: Array
     means: Array  # these two at each of the `lengths`
     spreads: Array
@@ -22,20 +22,22 @@ class Scale:
 
     def __call__(self, values: Array, length: float | Array) -> Array:
         """It runs on in a straight line past the outer quantiles, so that no two values tie."""
-        found = _residuals(values, length, self.lengths, self.means, self.spreads)
-        beyond = found - found.clip(self.quantiles[0], self.quantiles[-1])
-        result: Array = np.interp(found, self.quantiles, self.levels) + beyond
+        residuals = _residuals(values, length, self.lengths, self.means, self.spreads)
+        beyond = residuals - residuals.clip(self.quantiles[0], self.quantiles[-1])
+        result: Array = np.interp(residuals, self.quantiles, self.levels) + beyond
         return result
 
 
-def fit(values: list[Array], lengths: list[int], least_variance: float = 1e-12) -> Scale:
+def fit(
+    values: list[Array], lengths: list[int], least_variance: float = 1e-12
+) -> LengthCalibration:
     """From each document's one value, or from those of all its steps."""
     logs, flat = np.log(lengths), np.concatenate(values).astype(float)
     longest = max(float(np.quantile(lengths, 0.98)), MIN_SENTENCES + 1)
     known: Array = np.geomspace(MIN_SENTENCES, longest, 12)
     kernels = [_kernel(logs - place) for place in np.log(known)]
-    own = np.array([part.mean() for part in values], float)
-    means = np.array([_intercept(offsets, own, weights) for offsets, weights in kernels])
+    averages = np.array([part.mean() for part in values], float)
+    means = np.array([_intercept(offsets, averages, weights) for offsets, weights in kernels])
     centres = np.interp(logs, np.log(known), means)
     squares = [np.square(part - c).mean() for part, c in zip(values, centres, strict=True)]
     spreads = np.sqrt([weights @ squares + least_variance for _, weights in kernels])
@@ -46,12 +48,12 @@ def fit(values: list[Array], lengths: list[int], least_variance: float = 1e-12) 
     levels = levels[ndtr(-np.abs(levels)) * max(len(flat), 20) >= 3]
     trust = len(flat) / (len(flat) + _PRIOR)
     quantiles = trust * np.quantile(residuals, ndtr(levels)) + (1 - trust) * levels
-    return Scale(known, means, spreads, levels, quantiles)
+    return LengthCalibration(known, means, spreads, levels, quantiles)
 
 
 def _residuals(values: Array, lengths: object, known: Array, means: Array, spreads: Array) -> Array:
     place = np.log(np.asarray(lengths))
-    mean, spread = (np.interp(place, np.log(known), own) for own in (means, spreads))
+    mean, spread = (np.interp(place, np.log(known), curve) for curve in (means, spreads))
     result: Array = (values - mean) / spread
     return result
 

@@ -31,25 +31,27 @@ class Words(NamedTuple):
 
 @functools.lru_cache(maxsize=4096)
 def _words(sentence: str) -> Words:
-    found = words_of(sentence) or [""]
-    stems = [zlib.crc32(word[:_STEM].encode()) for word in found]
-    text = f" {' '.join(found)} ".ljust(RUN)
+    tokens = words_of(sentence) or [""]
+    stems = [zlib.crc32(word[:_STEM].encode()) for word in tokens]
+    text = f" {' '.join(tokens)} ".ljust(RUN)
     codes = np.frombuffer(text.encode("utf-32-le"), np.uint32).astype(np.uint64)
     runs = np.correlate(codes, _POWERS, "valid")
     runs.sort()
     if (again := runs[1:] == runs[:-1]).any():
         runs = np.delete(runs, np.flatnonzero(again))
-    key = "".join(found)
-    return Words(key, len(found), len(found) + len(key), stems[0], np.array(list(set(stems))), runs)
+    key = "".join(tokens)
+    return Words(
+        key, len(tokens), len(tokens) + len(key), stems[0], np.array(list(set(stems))), runs
+    )
 
 
 @dataclass(frozen=True)
-class Passage:
+class EmbeddedDocument:
     vectors: Array  # (sentences, width), each of length 1
     words: Sequence[Words]
 
     @classmethod
-    def of(cls, embeddings: Array, sentences: Sequence[str]) -> "Passage":
+    def of(cls, embeddings: Array, sentences: Sequence[str]) -> "EmbeddedDocument":
         return cls(unit(embeddings).astype(np.float32), list(map(_words, sentences)))
 
     @functools.cached_property
@@ -59,19 +61,21 @@ class Passage:
     def __len__(self) -> int:
         return len(self.words)
 
-    def __add__(self, other: "Passage") -> "Passage":
-        return Passage(np.concatenate([self.vectors, other.vectors]), [*self.words, *other.words])
+    def __add__(self, other: "EmbeddedDocument") -> "EmbeddedDocument":
+        return EmbeddedDocument(
+            np.concatenate([self.vectors, other.vectors]), [*self.words, *other.words]
+        )
 
-    def take(self, rows: Integers) -> "Passage":
-        return Passage(self.vectors[rows], [self.words[row] for row in rows])
+    def take(self, rows: Integers) -> "EmbeddedDocument":
+        return EmbeddedDocument(self.vectors[rows], [self.words[row] for row in rows])
 
-    def distinct(self, orders: Integers) -> tuple["Passage", Integers]:
+    def distinct(self, orders: Integers) -> tuple["EmbeddedDocument", Integers]:
         """Without its repeats; each order keeps the place where it first has a sentence."""
         keys = np.array([words.key for words in self.words], object)
         _, firsts, which = np.unique(keys, return_index=True, return_inverse=True)
         if len(firsts) == len(self):
             return self, orders
-        kept = [own[np.sort(np.unique(own, return_index=True)[1])] for own in which[orders]]
+        kept = [order[np.sort(np.unique(order, return_index=True)[1])] for order in which[orders]]
         return self.take(firsts), np.array(kept)
 
 
@@ -112,5 +116,5 @@ def shared(items: Sequence[Integers]) -> Shared:
     flat = flat[rank]
     again = np.concatenate([[False], flat[1:] == flat[:-1], [False]])
     kept = np.flatnonzero(again[1:] | again[:-1])
-    sentence = np.repeat(np.arange(len(items)), [len(own) for own in items])
+    sentence = np.repeat(np.arange(len(items)), [len(hashes) for hashes in items])
     return Shared(flat[kept], sentence[rank[kept]])

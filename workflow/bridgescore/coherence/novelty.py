@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from bridgescore.arrays import Array
-from bridgescore.coherence.document import Integers, Passage
+from bridgescore.coherence.document import EmbeddedDocument, Integers
 from bridgescore.corpus.segmentation import letters
 
 _MEMORY = 32  # sentences; with no limit, any book would grow stale
@@ -14,25 +14,29 @@ _SENTENCES, _WORDING = 0.1, 1 / 3
 _FLATTERS = "which flatters spm; coherence is lowered for it"
 
 
-def _counts(passage: Passage, orders: Integers) -> tuple[Array, Array]:
+def _counts(document: EmbeddedDocument, orders: Integers) -> tuple[Array, Array]:
     """At each place, the runs of characters, and those that a recent sentence had too."""
-    found = passage.recurring_runs.recurrences(orders)
-    stale = found.totals(found.place, (found.gap <= _MEMORY).astype(float), len(passage))
-    return np.array([len(own.runs) for own in passage.words], float)[orders], stale
+    recurrences = document.recurring_runs.recurrences(orders)
+    repeats = recurrences.totals(
+        recurrences.place, (recurrences.gap <= _MEMORY).astype(float), len(document)
+    )
+    return np.array([len(words.runs) for words in document.words], float)[orders], repeats
 
 
-def freshness(passage: Passage, orders: Integers) -> Array:
+def lexical_novelty(document: EmbeddedDocument, orders: Integers) -> Array:
     """New characters for each word: (orders,). Repetition gives fewer, and so do short words."""
-    runs, stale = _counts(passage, orders)
-    word = sum(own.characters for own in passage.words) / sum(own.size for own in passage.words)
-    result: Array = word * (1 - stale.sum(axis=1) / runs.sum(axis=1))
+    runs, repeats = _counts(document, orders)
+    word = sum(words.characters for words in document.words) / sum(
+        words.size for words in document.words
+    )
+    result: Array = word * (1 - repeats.sum(axis=1) / runs.sum(axis=1))
     return result
 
 
-def repeated(passage: Passage) -> Array:
+def repeated(document: EmbeddedDocument) -> Array:
     """The share of each sentence that is not new."""
-    runs, stale = _counts(passage, np.arange(len(passage))[None])
-    result: Array = stale[0] / runs[0]
+    runs, repeats = _counts(document, np.arange(len(document))[None])
+    result: Array = repeats[0] / runs[0]
     return result
 
 

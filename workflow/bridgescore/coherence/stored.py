@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping
-from dataclasses import fields, is_dataclass
+from dataclasses import Field, fields, is_dataclass
 from pathlib import Path
 from typing import Any, ClassVar, Self, get_args, get_origin
 
@@ -13,7 +13,10 @@ from bridgescore.store import artifacts
 
 
 class Stored:
-    """A tensor's key is the path of its field, so renaming a field changes the format."""
+    """A tensor's key is the path of its field. A field that was renamed has its `key` as metadata.
+
+    The hash follows the sorted keys, so a changed key would change every model's signature.
+    """
 
     KIND: ClassVar[str]
 
@@ -36,12 +39,16 @@ class Stored:
             raise artifacts.damaged(path, ValueError(f"it lacks {error}")) from error
 
 
+def _key(field: "Field[Any]") -> str:
+    return str(field.metadata.get("key", field.name))
+
+
 def _flat(path: str, value: Any) -> dict[str, Array]:
     if is_dataclass(value):
-        value = {field.name: getattr(value, field.name) for field in fields(value)}
+        value = {_key(field): getattr(value, field.name) for field in fields(value)}
     if not isinstance(value, Mapping):
         return {path[:-1]: np.atleast_1d(value)}
-    parts = (_flat(f"{path}{name}/", own) for name, own in value.items())
+    parts = (_flat(f"{path}{name}/", item) for name, item in value.items())
     return {key: array for part in parts for key, array in part.items()}
 
 
@@ -51,4 +58,4 @@ def _built(path: str, kind: Any, tensors: Mapping[str, Array]) -> Any:
         return {n: _built(f"{path}{n}/", get_args(kind)[1], tensors) for n in sorted(names)}
     if kind is Array or kind is float:
         return tensors[path[:-1]] if kind is Array else float(tensors[path[:-1]][0])
-    return kind(*(_built(f"{path}{field.name}/", field.type, tensors) for field in fields(kind)))
+    return kind(*(_built(f"{path}{_key(field)}/", field.type, tensors) for field in fields(kind)))

@@ -31,8 +31,8 @@ def texts(source: dict[str, Any]) -> Iterator[Text]:
     skip: dict[str, str] = source.get("skip", {})
     named = [*source.get("keep", []), *skip, source.get("rating_field")]
     options["keep"] = list(filter(None, named))
-    found = readers.read(path, ReadOptions(**options))
-    for number, text in enumerate(islice(found, source.get("limit"))):
+    stream = readers.read(path, ReadOptions(**options))
+    for number, text in enumerate(islice(stream, source.get("limit"))):
         if text.problem:
             raise InputError(text.problem)
         if any(str(text.kept.get(name)).strip() == value for name, value in skip.items()):
@@ -48,8 +48,8 @@ def rating(text: Text, field: str | None) -> float | None:
     with suppress(ValueError):
         if math.isfinite(number := float(str(value))):
             return number
-    found = "nothing" if value in (None, "") else repr(str(value)[:40])
-    raise InputError(f"{text.place}: the rating '{field}' must be a number, and is {found}")
+    shown = "nothing" if value in (None, "") else repr(str(value)[:40])
+    raise InputError(f"{text.place}: the rating '{field}' must be a number, and is {shown}")
 
 
 def package_folder(package: str) -> Path:

@@ -39,11 +39,11 @@ def download(url: str, expected: str, target: Path) -> None:
 
 def verify(path: Path, expected: str, origin: str) -> None:
     """A compressed copy of the pinned file passes too."""
-    found = sha256(path)
-    if expected.lower() != found and expected.lower() != _unpacked_sha256(path):
+    digest = sha256(path)
+    if expected.lower() != digest and expected.lower() != _unpacked_sha256(path):
         raise InputError(
             f"{origin}: wrong checksum: the config expects sha256 {expected}, and the file "
-            f"has {found}. It is incomplete, or not the file that was pinned."
+            f"has {digest}. It is incomplete, or not the file that was pinned."
         )
 
 

@@ -40,7 +40,7 @@ class Entry:
                 source = stack.enter_context(self.source())
                 # With no name, xopen goes by the first bytes: a `.gz` may have been unpacked.
                 stream: Any = io.BufferedReader(_Stream(source, self.label, source.seekable()))
-                unpacked = xopen(stream, "rb", threads=0)
+                unpacked: Any = xopen(stream, "rb", threads=0)
             yield stream if unpacked is stream else io.BufferedReader(_Stream(unpacked, self.label))
 
 
@@ -89,11 +89,11 @@ def require(path: Path) -> None:
 def entries(path: Path, member: str = "*") -> Iterator[Entry]:
     """Files in name order. `member` is a glob on names within a folder or archive."""
     require(path)
-    found = False
+    any_entry = False
     for entry in _walk(path, member):
-        found = True
+        any_entry = True
         yield entry
-    if not found:
+    if not any_entry:
         cause = "holds no files" if member == "*" else f"holds no file that matches '{member}'"
         raise InputError(f"{path}: {cause}")
 

@@ -45,32 +45,36 @@ def texts(name: str, rows: Iterable[Row], options: ReadOptions) -> Iterator[Text
 
 def text(position: object, place: str, row: object, options: ReadOptions) -> Text:
     """`row` is a text, a list of sentences, or fields that hold one."""
-    found = Text(position, place, "", numbered=True)
+    document = Text(position, place, "", numbered=True)
     if isinstance(row, Broken):
-        return replace(found, problem=_at(place, row.cause))
+        return replace(document, problem=_at(place, row.cause))
     if not isinstance(row, Mapping):
-        return _filled(found, row, "expected a text, a list of sentences or an object with one")
+        return _filled(document, row, "expected a text, a list of sentences or an object with one")
     identifier = _value(row, options.id_field or "id")
     if identifier is not None:
-        found = replace(found, id=identifier, numbered=False)
+        document = replace(document, id=identifier, numbered=False)
     group = _value(row, options.group_field) if options.group_field else None
     field = _text_field(row, options)
-    found = replace(found, group=None if group is None else str(group), kept=_kept(row, options))
+    document = replace(
+        document, group=None if group is None else str(group), kept=_kept(row, options)
+    )
     if field is None:
-        return replace(found, problem=no_text_field(place, row, options))
-    return _filled(found, row[field], f"field '{field}' must be text or a list of sentences")
+        return replace(document, problem=no_text_field(place, row, options))
+    return _filled(document, row[field], f"field '{field}' must be text or a list of sentences")
 
 
-def _filled(found: Text, value: object, expectation: str) -> Text:
+def _filled(document: Text, value: object, expectation: str) -> Text:
     if hasattr(value, "tolist"):  # a cell of a pandas column of lists
         value = value.tolist()
     if is_missing(value):
-        return found
+        return document
     if isinstance(value, str):
-        return replace(found, text=value)
+        return replace(document, text=value)
     if isinstance(value, list | tuple) and all(isinstance(item, str) for item in value):
-        return replace(found, text="\n".join(filter(None, map(one_line, value))), form="sentences")
-    return replace(found, problem=_at(found.place, f"{expectation}, not {str(value)[:40]}"))
+        return replace(
+            document, text="\n".join(filter(None, map(one_line, value))), form="sentences"
+        )
+    return replace(document, problem=_at(document.place, f"{expectation}, not {str(value)[:40]}"))
 
 
 def _checked(rows: Iterator[Row], options: ReadOptions) -> Iterator[Row]:
@@ -96,15 +100,15 @@ def _checked(rows: Iterator[Row], options: ReadOptions) -> Iterator[Row]:
 
 def _text_field(row: Fields, options: ReadOptions) -> str | None:
     if options.text_field:
-        found = _matching(row, [options.text_field])
+        names = _matching(row, [options.text_field])
     else:
         plain, given = (_matching(row, [name]) for name in _PREFERRED)
         # A table that mixes the two kinds of row has both columns.
         if plain and given and is_missing(row[plain[0]]):
             plain = given if isinstance(row[given[0]], list) else plain
         asked = _matching(row, _PROMPTS * options.prompts)
-        found = plain or given or asked or _matching(row, _LIKELY)
-    return found[0] if len(found) == 1 else None
+        names = plain or given or asked or _matching(row, _LIKELY)
+    return names[0] if len(names) == 1 else None
 
 
 def _kept(row: Fields, options: ReadOptions) -> Fields:

@@ -19,8 +19,8 @@ _SETTLEMENT = re.compile(r"\b(?:a|the) [\w\s]{0,80}?\b(?:city|town) in\b")
 
 
 def _phrases(document: Document) -> Iterable[Hashable]:
-    found = words(" ".join(document.sentences))
-    return zip(*(found[start:] for start in range(_PHRASE_WORDS)), strict=False)
+    tokens = words(" ".join(document.sentences))
+    return zip(*(tokens[start:] for start in range(_PHRASE_WORDS)), strict=False)
 
 
 def _title(document: Document) -> Iterable[Hashable]:
@@ -54,7 +54,7 @@ SIGNS = {
 
 
 def overlaps(documents: Iterable[Document]) -> pd.DataFrame:
-    """Pairs by position, `own` and `other`, with their `sign` and share of common `phrases`.
+    """Pairs by position, `checked` and `other`, with their `sign` and share of common `phrases`.
 
     `other` is in the more protected split.
     """
@@ -63,16 +63,18 @@ def overlaps(documents: Iterable[Document]) -> pd.DataFrame:
     for document in documents:
         splits.append(SPLITS.index(document.split))
         names.append(numbers.setdefault(document.corpus, len(numbers)))
-        for units_of, own in hashes.items():
-            own.add(np.fromiter(map(hash, units_of(document)), np.int64))
+        for units_of, counter in hashes.items():
+            counter.add(np.fromiter(map(hash, units_of(document)), np.int64))
     ranks, corpora = np.array(splits, np.int64), np.array(names)
     compare = cache(lambda units, boilerplate: hashes[units].pairs(ranks, boilerplate))
     shared = {name: compare(sign.units, sign.boilerplate) for name, sign in SIGNS.items()}
-    found = pd.concat(
+    matches = pd.concat(
         frame[frame.share > SIGNS[name].share].assign(sign=name) for name, frame in shared.items()
     )
-    found = found[(found.sign != "settlement") | (corpora[found.own] != corpora[found.other])]
-    found = found.drop_duplicates(["own", "other"]).drop(columns="share")
+    matches = matches[
+        (matches.sign != "settlement") | (corpora[matches.checked] != corpora[matches.other])
+    ]
+    matches = matches.drop_duplicates(["checked", "other"]).drop(columns="share")
     phrases = shared["phrases"].rename(columns={"share": "phrases"})
-    pairs: pd.DataFrame = found.merge(phrases, on=["own", "other"], how="left")
+    pairs: pd.DataFrame = matches.merge(phrases, on=["checked", "other"], how="left")
     return pairs.fillna({"phrases": 0.0})

@@ -29,21 +29,21 @@ class Recurring:
         self.sizes.append(len(distinct))
 
     def pairs(self, ranks: Integers, boilerplate: float) -> pd.DataFrame:
-        """`own`, an `other` of lower rank, and the `share` of the shorter one's hashes in both.
+        """`checked`, an `other` of lower rank, and the `share` of the shorter one's hashes in both.
 
         A hash that more than `boilerplate` documents hold does not count. This can be asked once.
         """
-        found: list[pd.DataFrame] = []
+        parts: list[pd.DataFrame] = []
         for hashes, owners in self._hashes.parts():
             _, unit, holders = np.unique(hashes, return_inverse=True, return_counts=True)
             kept = (holders[unit] > 1) & (holders[unit] <= boilerplate)
-            if kept.any() or not found:
-                frame = pd.DataFrame({"unit": unit[kept], "own": owners[kept]})
-                pairs = frame.merge(frame.rename(columns={"own": "other"}), on="unit")
-                found.append(pairs[ranks[pairs.own] > ranks[pairs.other]][["own", "other"]])
-        counts = pd.concat(found).groupby(["own", "other"], as_index=False).size()
+            if kept.any() or not parts:
+                frame = pd.DataFrame({"unit": unit[kept], "checked": owners[kept]})
+                pairs = frame.merge(frame.rename(columns={"checked": "other"}), on="unit")
+                parts.append(pairs[ranks[pairs.checked] > ranks[pairs.other]][["checked", "other"]])
+        counts = pd.concat(parts).groupby(["checked", "other"], as_index=False).size()
         sizes = np.array(self.sizes, np.int64)
-        shorter = np.minimum(sizes[counts.own], sizes[counts.other])
+        shorter = np.minimum(sizes[counts.checked], sizes[counts.other])
         return counts.drop(columns="size").assign(share=counts["size"] / shorter)
 
 

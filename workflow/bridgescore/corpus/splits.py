@@ -67,8 +67,8 @@ def exclusions(
             candidates[document.split].append((index, content, document.group, name))
     seen: dict[bytes, str] = {}
     group_splits: dict[str, str] = {}
-    for split, own in candidates.items():
-        for index, content, group, name in own:
+    for split, members in candidates.items():
+        for index, content, group, name in members:
             if content in seen:
                 result[index] = ("duplicate", f"same text as {seen[content]}")
             elif group_splits.setdefault(group, split) != split:

@@ -25,8 +25,10 @@ def agreement(
     if not within:
         return _correlations(scores, ratings, lengths, weights[:, groups])
     members = [groups == group for group in range(weights.shape[1])]
-    own = [_correlations(scores[m], ratings[m], lengths[m], np.ones((1, m.sum()))) for m in members]
-    result: Array = np.hstack(own) @ weights.T / weights.sum(axis=1)
+    values = [
+        _correlations(scores[m], ratings[m], lengths[m], np.ones((1, m.sum()))) for m in members
+    ]
+    result: Array = np.hstack(values) @ weights.T / weights.sum(axis=1)
     return result
 
 

@@ -1,4 +1,4 @@
-"""Whether the values of sound documents are uniform, and what the paper's law makes of SPM."""
+"""Whether the values of undamaged documents are uniform, and what the paper's law makes of SPM."""
 
 import numpy as np
 from scipy.special import chdtri, ndtr

@@ -42,13 +42,13 @@ def rows(
         for task in TASKS:
             sides: list[list[Array]] = [
                 [
-                    own.xs(task).loc[pairs[a]].to_numpy()
-                    for own, a in zip(seed, AUTHORS, strict=True)
+                    side.xs(task).loc[pairs[a]].to_numpy()
+                    for side, a in zip(seed, AUTHORS, strict=True)
                 ]
                 for seed in seeds
             ]
             for metric in metrics:
                 tests = (METRICS[metric](human, machine, owner) for human, machine in sides)
                 values = np.mean([test.accuracy(weights) for test in tests], axis=0)
-                found = estimate(values, len(pairs))
-                yield {"task": task, "method": method, "metric": metric} | found
+                figure = estimate(values, len(pairs))
+                yield {"task": task, "method": method, "metric": metric} | figure

@@ -49,7 +49,7 @@ def correlations(
         yield "within_systems", np.average(means, 0, [*map(len, systems)]), len(texts)
 
 
-def damage(
+def separation(
     texts: pd.DataFrame, methods: Methods, perturbations: Sequence[str], resamples: int, metric: str
 ) -> Iterator[Row]:
     """In percent: `auroc` sets an original against every copy, and `accuracy` against its own."""
@@ -79,7 +79,7 @@ def gains(
 
 
 def false_alarms(texts: pd.DataFrame, methods: Methods, resamples: int) -> Iterator[Row]:
-    """The percentage of sound texts under the threshold, and of their flagged transitions."""
+    """The percentage of undamaged texts under the threshold, and of their flagged transitions."""
     for method, column in methods.items():
         originals, weights = _originals(texts, column, resamples)
         for task, perturbation in (("sound", ORIGINAL), ("openings", START)):
@@ -107,14 +107,16 @@ def _originals(
     texts: pd.DataFrame, column: str, resamples: int
 ) -> tuple["pd.Series[float]", Array]:
     """Those that have a score, and the weightings of the bootstrap."""
-    found = texts[texts.perturbation == ORIGINAL].set_index(["set", "passage"])[column].dropna()
-    return found.astype(float), weightings(len(found), resamples)
+    scores = texts[texts.perturbation == ORIGINAL].set_index(["set", "passage"])[column].dropna()
+    return scores.astype(float), weightings(len(scores), resamples)
 
 
 def _copies(
     texts: pd.DataFrame, originals: "pd.Series[float]", perturbation: str, column: str
 ) -> tuple[Array, Any]:
     """Their scores, and the place of each one's original."""
-    found = texts[texts.perturbation == perturbation].set_index(["set", "passage"])[column].dropna()
-    owners = originals.index.get_indexer(found.index)
-    return found.to_numpy(float)[owners >= 0], owners[owners >= 0]
+    scores = (
+        texts[texts.perturbation == perturbation].set_index(["set", "passage"])[column].dropna()
+    )
+    owners = originals.index.get_indexer(scores.index)
+    return scores.to_numpy(float)[owners >= 0], owners[owners >= 0]

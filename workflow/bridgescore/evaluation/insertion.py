@@ -18,8 +18,8 @@ def draw(lengths: Sequence[int], copies: int, *purpose: str | int) -> Insertions
     """Any sentence of any other document, between any two neighbours. Needs two documents."""
     random = generator(*purpose, INSERTION)
     sizes, shape = np.asarray(lengths), (len(lengths), copies)
-    own = np.arange(len(sizes))[:, None]
-    donors = (own + random.integers(1, len(sizes), shape)) % len(sizes)
+    owners = np.arange(len(sizes))[:, None]
+    donors = (owners + random.integers(1, len(sizes), shape)) % len(sizes)
     positions = random.integers(1, sizes[:, None], shape)
     return np.stack([positions, donors, random.integers(sizes[donors])], axis=-1)
 

@@ -1,4 +1,4 @@
-"""Damaged copies of a document, as sentence indices. One past its end is a second document's."""
+"""Perturbed copies of a document, as sentence indices. One past its end is a second document's."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass

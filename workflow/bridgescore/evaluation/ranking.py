@@ -55,7 +55,7 @@ def train(
     training, validation = documents
     shuffles = [shuffle for shuffle in PAPER_SHUFFLES if shuffle.startswith(kind)]
     held_out = HeldOut(validation, shuffles, "validation", seed)
-    if not all(_examples(own, shuffles, generator("any")) for own in documents):
+    if not all(_examples(split, shuffles, generator("any")) for split in documents):
         log.warning("no %s ranker: the training or validation documents are too short", kind)
         return None
     best = None
@@ -82,6 +82,8 @@ def _examples(
 
 
 def _accuracy(held_out: HeldOut, score: Callable[[Any, Orders], Array]) -> float:
-    tasks = held_out.shuffle_tasks(held_out.documents, lambda own, orders: -score(own, orders))
+    tasks = held_out.shuffle_tasks(
+        held_out.documents, lambda document, orders: -score(document, orders)
+    )
     everyone = np.ones(len(held_out.documents))
     return float(np.mean([task.accuracy(everyone) for task in tasks.values()]))

@@ -16,10 +16,10 @@ Scores = dict[str, list["pd.Series[float]"]]  # a method's, by document, for eac
 
 def texts(sentences: Path, documents: pd.DataFrame) -> pd.DataFrame:
     """The corpus's rows of `documents`. In a corpus that has none, each rating is NaN."""
-    own = artifacts.read_frame(sentences, "sentences").set_index("document")
-    words = own.sentences.map(lambda found: len(" ".join(found).split()))
+    segmented = artifacts.read_frame(sentences, "sentences").set_index("document")
+    words = segmented.sentences.map(lambda listed: len(" ".join(listed).split()))
     rows = documents[documents.corpus == loading.corpus_of(sentences, "sentences")]
-    return rows.set_index("document").assign(rating=own.get("rating", np.nan), words=words)
+    return rows.set_index("document").assign(rating=segmented.get("rating", np.nan), words=words)
 
 
 def correlations(
@@ -30,7 +30,7 @@ def correlations(
     weights = weightings(len(names), resamples)
     given = texts[target].to_numpy(), texts[control].to_numpy(), groups, weights
     for method, seeds in methods.items():
-        scores = (own.reindex(texts.index).to_numpy(float) for own in seeds)
-        means = np.mean([agreement(own, *given, within=within) for own in scores], axis=0)
+        scores = (seed.reindex(texts.index).to_numpy(float) for seed in seeds)
+        means = np.mean([agreement(seed, *given, within=within) for seed in scores], axis=0)
         for metric, values in zip(METRICS, means, strict=True):
             yield {"method": method, "metric": metric} | estimate(values, len(texts))

@@ -111,8 +111,10 @@ def _loop(material: _Material) -> Rewritten:
 
 def _spam(material: _Material) -> Rewritten:
     """Advertisements and lists, filled with a dozen of the document's longer words."""
-    found = sorted(set(words(" ".join(material.sentences))) or {"text"})
-    keywords = material.random.permutation([w for w in found if len(w) > 4] or found)[:_KEYWORDS]
+    vocabulary = sorted(set(words(" ".join(material.sentences))) or {"text"})
+    keywords = material.random.permutation([w for w in vocabulary if len(w) > 4] or vocabulary)[
+        :_KEYWORDS
+    ]
     templates = [material.phrase(wordlists.ADVERTISEMENTS) for _ in material.sentences]
     return [
         (FOREIGN, template.format(*material.random.choice(keywords, 8)).capitalize())
@@ -173,11 +175,11 @@ def copies(
     sentences: Sentences, donors: Sequence[Sentences], names: Sequence[str], *, testing: bool
 ) -> list[Copy]:
     """The original, of two or more sentences, and a copy for each name. The text is the seed."""
-    found = [Copy(ORIGINAL, list(range(len(sentences))), list(sentences))]
+    result = [Copy(ORIGINAL, list(range(len(sentences))), list(sentences))]
     for number, name in enumerate(names):
         random = generator("rewrites", name, names[:number].count(name), *sentences)
         origins, texts = zip(
             *REWRITES[name](_Material(sentences, donors, random, testing)), strict=True
         )
-        found.append(Copy(name, list(origins), list(texts)))
-    return found
+        result.append(Copy(name, list(origins), list(texts)))
+    return result

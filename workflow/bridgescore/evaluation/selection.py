@@ -49,7 +49,7 @@ class HeldOut:
             strict=True,
         )
         self._names = np.concatenate(names)
-        self._owner = np.repeat(np.arange(len(documents)), [len(own) for own in self._orders])
+        self._owner = np.repeat(np.arange(len(documents)), [len(orders) for orders in self._orders])
         inserting = insertion.INSERTION in wanted and len(documents) > 1
         self._insertions = insertion.draw(lengths, copies, *purpose) if inserting else None
 
@@ -58,15 +58,15 @@ class HeldOut:
     ) -> dict[str, Task]:
         """`score` takes one document's `vectors` and its orders; lower is better."""
         scores = np.concatenate(list(map(score, vectors, self._orders)))
-        found = tasks(scores, self._names, self._owner)
-        return {name: task for name, task in found.items() if name in self._wanted}
+        by_name = tasks(scores, self._names, self._owner)
+        return {name: task for name, task in by_name.items() if name in self._wanted}
 
     def accuracies(self, encoder: Encoder, covariance: Array) -> dict[str, float]:
         """SPM's accuracy in percent, on each wanted task that these documents allow."""
         paths = list(map(encoder, self.documents))
-        found = self.shuffle_tasks(paths, lambda path, orders: spm(path[orders], covariance))
+        by_name = self.shuffle_tasks(paths, lambda path, orders: spm(path[orders], covariance))
         everyone = np.ones(len(self.documents))
-        result = {name: float(task.accuracy(everyone)) for name, task in found.items()}
+        result = {name: float(task.accuracy(everyone)) for name, task in by_name.items()}
         if self._insertions is not None:
             shares = partial(step_shares, covariance=covariance)
             worst = insertion.worst_steps(paths, self._insertions, shares)
@@ -77,10 +77,10 @@ class HeldOut:
 
 def mean_by_task(accuracies: Sequence[Mapping[str, float]]) -> dict[str, float]:
     """Over the corpora that have each task."""
-    names = dict.fromkeys(task for own in accuracies for task in own)
+    names = dict.fromkeys(task for corpus in accuracies for task in corpus)
     if not names:
         raise InputError("the validation documents are too short or too few for every task")
-    return {n: float(np.mean([own[n] for own in accuracies if n in own])) for n in names}
+    return {n: float(np.mean([corpus[n] for corpus in accuracies if n in corpus])) for n in names}
 
 
 @dataclass(frozen=True)

@@ -53,8 +53,11 @@ def robustness(thresholds: Array, inside: Sample, outside: Sample) -> Array:
     """The standard deviation of `balanced_accuracy` over all of the thresholds."""
     distinct, counts = np.unique(thresholds, return_counts=True)
     alarmed, caught = (
-        100 * own.weights @ (own.scores[:, None] > distinct) / own.weights.sum(axis=1)[:, None]
-        for own in (inside, outside)
+        100
+        * sample.weights
+        @ (sample.scores[:, None] > distinct)
+        / sample.weights.sum(axis=1)[:, None]
+        for sample in (inside, outside)
     )
     accuracy, shares = (100 - alarmed + caught) / 2, counts / counts.sum()
     result: Array = np.sqrt(np.square(accuracy - (accuracy @ shares)[:, None]) @ shares)

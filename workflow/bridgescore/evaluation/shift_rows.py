@@ -40,17 +40,17 @@ class Experiment:
         self._shifts = dict(zip(first["set"], first["shift"], strict=True))
         self.inside = next(name for name, kind in self._shifts.items() if kind == "in")
         self._parts = {}
-        for (name, split), own in first.groupby(["set", "split"]):
-            groups, distinct = pd.factorize(own.group)
+        for (name, split), rows in first.groupby(["set", "split"]):
+            groups, distinct = pd.factorize(rows.group)
             weights = weightings(len(distinct), resamples, str(name), str(split))
-            self._parts[name, split] = own.index, weights[:, groups]
+            self._parts[name, split] = rows.index, weights[:, groups]
 
     def averages(self, *metrics: str, seed: int | None = None) -> Iterator[Row]:
         """Over the far sets and over the near ones, each set counting alike."""
         seeds, suffix = (list(self._seeds), "") if seed is None else ([seed], f"_seed_{seed}")
         for method in self._methods:
             for kind in ("far", "near"):
-                sets = [name for name, own in self._shifts.items() if own == kind]
+                sets = [name for name, label in self._shifts.items() if label == kind]
                 for metric in metrics if sets else ():
                     row = self._row(self.inside, sets, method, metric, seeds)
                     yield row | {"metric": metric + suffix}
@@ -70,7 +70,7 @@ class Experiment:
     def answers(self) -> Iterator[Row]:
         for name in self._shifts:
             samples = [self._sample(seed, "correct", name) for seed in self._seeds]
-            values = np.mean([own.share(own.scores) for own in samples], axis=0)
+            values = np.mean([sample.share(sample.scores) for sample in samples], axis=0)
             where = {"corpus": self.inside, "task": name, "method": self._model}
             yield where | {"metric": "accuracy"} | estimate(values, len(samples[0].scores))
 
@@ -81,10 +81,10 @@ class Experiment:
             thresholds = threshold(held.scores, self._rate, held.weights)
             inside = self._sample(seed, method, self.inside)
             outside = [self._sample(seed, method, name) for name in sets]
-            values += [_METRICS[metric](thresholds, inside, own) for own in outside]
-        found = estimate(np.mean(values, axis=0), sum(len(own.scores) for own in outside))
+            values += [_METRICS[metric](thresholds, inside, sample) for sample in outside]
+        figure = estimate(np.mean(values, axis=0), sum(len(sample.scores) for sample in outside))
         where = {"corpus": corpus, "task": self._shifts[sets[0]], "metric": metric}
-        return where | {"method": f"{self._model}/{method}"} | found
+        return where | {"method": f"{self._model}/{method}"} | figure
 
     def _sample(self, seed: int, column: str, name: str, split: str = "test") -> Sample:
         rows, weights = self._parts[name, split]

@@ -18,14 +18,14 @@ def summarise(
 
     A resample takes the same documents in every seed, so the interval is that of the mean.
     """
-    found: dict[str, list[dict[str, Any]]] = {}
+    by_task: dict[str, list[dict[str, Any]]] = {}
     for seed, frame in scores.items():
         if others := unjudged(score):
             frame = frame[~frame["shuffle"].str.startswith(others)]
         owner, documents = pd.factorize(frame["document"], sort=True)
         values = -direction(score) * frame[score].to_numpy()
         for name, task in tasks(values, frame["shuffle"], owner).items():
-            found.setdefault(name, []).append(
+            by_task.setdefault(name, []).append(
                 {
                     "seed": seed,
                     "value": float(task.accuracy(np.ones(len(documents)))),
@@ -33,7 +33,7 @@ def summarise(
                     "n": task.documents,
                 }
             )
-    for name, runs in found.items():
+    for name, runs in by_task.items():
         yield _row(name, None, runs)
         for run in runs:
             yield _row(name, run["seed"], [run])

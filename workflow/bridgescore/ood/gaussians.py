@@ -60,8 +60,10 @@ class Gaussians:
         parts = [(comb(order, i), slice(i, i + count)) for i in range(order + 1)]
         return Gaussians(
             np.diff(self.means, order, axis=0),
-            np.concatenate([np.sqrt(weight) * self.factors[own] for weight, own in parts], axis=1),
-            np.sum([weight * self.diagonals[own] for weight, own in parts], axis=0),
+            np.concatenate(
+                [np.sqrt(weight) * self.factors[layers] for weight, layers in parts], axis=1
+            ),
+            np.sum([weight * self.diagonals[layers] for weight, layers in parts], axis=0),
         )
 
     def standardised(self, states: Array) -> Array:

@@ -28,8 +28,8 @@ class Fitted:
         if method.measure == "bridge":
             scale = Gaussians.diagonal(states)
             return cls(name, Gaussians.full(_pooled_steps(scale, states), shrinkage), scale)
-        own = states[:, -1:] if method.measure == "last" else states
-        gaussians = Gaussians.full(own, shrinkage) if method.full else Gaussians.diagonal(own)
+        layers = states[:, -1:] if method.measure == "last" else states
+        gaussians = Gaussians.full(layers, shrinkage) if method.full else Gaussians.diagonal(layers)
         return cls(name, gaussians.differenced(method.order))
 
     def distances(self, states: Array) -> Array:
@@ -38,8 +38,8 @@ class Fitted:
         if self.scale is not None:
             pooled = self.gaussians.distances(_pooled_steps(self.scale, values))
             return pooled.reshape(len(values), values.shape[1] - 1)
-        own = values[:, -1:] if method.measure == "last" else values
-        return self.gaussians.distances(np.diff(own, method.order, axis=1))
+        layers = values[:, -1:] if method.measure == "last" else values
+        return self.gaussians.distances(np.diff(layers, method.order, axis=1))
 
     def scores(self, states: Array) -> Array:
         terms, measure = self.distances(states), METHODS[self.name].measure
@@ -50,17 +50,17 @@ class Fitted:
 
     def tensors(self) -> dict[str, Array]:
         return {
-            f"{self.name}/{role}/{part}": getattr(own, part)
-            for role, own in (("gaussians", self.gaussians), ("scale", self.scale))
+            f"{self.name}/{role}/{part}": getattr(fitted, part)
+            for role, fitted in (("gaussians", self.gaussians), ("scale", self.scale))
             for part in _PARTS
-            if own is not None
+            if fitted is not None
         }
 
     @classmethod
     def restored(cls, name: str, tensors: Mapping[str, Array]) -> "Fitted":
         roles = ["gaussians", "scale"] if METHODS[name].measure == "bridge" else ["gaussians"]
         parts = ([tensors[f"{name}/{role}/{part}"] for part in _PARTS] for role in roles)
-        return cls(name, *(Gaussians(*own) for own in parts))
+        return cls(name, *(Gaussians(*arrays) for arrays in parts))
 
 
 def _pooled_steps(scale: Gaussians, states: Array) -> Array:

@@ -82,9 +82,11 @@ def load(folder: Path) -> Detector:
         raise InputError(f"{folder}: {cause}. A detector is a folder that `ood fit` wrote.")
     tensors, record = artifacts.read_tensors(folder / FILE, "detector")
     try:
-        own = record["origin"]
-        origin = own and Origin(
-            BackboneSpec(**own["backbone"]), own["weights_sha256"], Prompting(**own["prompting"])
+        stored = record["origin"]
+        origin = stored and Origin(
+            BackboneSpec(**stored["backbone"]),
+            stored["weights_sha256"],
+            Prompting(**stored["prompting"]),
         )
         detector = Detector(
             Fitted.restored(record["method"], tensors),

@@ -62,15 +62,17 @@ class Asking:
 
     def _answered(self, batch: list[Text], advance: Callable[[int], object]) -> list[Prompt]:
         prompts = list(map(_checked, batch))
-        distinct = list(dict.fromkeys(wording(own.source) for own in prompts if not own.reason))
+        distinct = list(
+            dict.fromkeys(wording(prompt.source) for prompt in prompts if not prompt.reason)
+        )
         if not distinct:
             return prompts
-        found = dict(zip(distinct, self._generator.generate(distinct, advance), strict=True))
+        generations = dict(zip(distinct, self._generator.generate(distinct, advance), strict=True))
 
         def filled(prompt: Prompt) -> Prompt:
-            own = found[wording(prompt.source)]
-            states = own.prompt_states if self.side == "prompt" else own.answer_states
-            return replace(prompt, truncated=own.truncated).with_states(states)
+            generation = generations[wording(prompt.source)]
+            states = generation.prompt_states if self.side == "prompt" else generation.answer_states
+            return replace(prompt, truncated=generation.truncated).with_states(states)
 
         return [prompt if prompt.reason else filled(prompt) for prompt in prompts]
 

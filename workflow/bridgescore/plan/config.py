@@ -84,7 +84,7 @@ def _completed(value: Any, schema: Config, definitions: Config) -> Any:
             schema = branch["then"]
     known = schema.get("properties", {})
     defaults = {
-        key: copy.deepcopy(own["default"]) for key, own in known.items() if "default" in own
+        key: copy.deepcopy(child["default"]) for key, child in known.items() if "default" in child
     }
     present = {
         str(key): item for key, item in value.items() if item is not None or key not in known

@@ -34,54 +34,56 @@ class Plan:
 
     def splits(self, corpus: str) -> list[str]:
         """The splits in which a corpus is meant to have documents."""
-        own = self.corpora[corpus]
-        found = {source.get("split") for source in own["sources"]}
-        if None in found:
-            found |= {"train", "test"} if own["split"]["test"] else {"train"}
-        if "train" in found and own["split"]["validation"]:
-            found.add("validation")
-        return sorted(split for split in found if split)
+        settings = self.corpora[corpus]
+        names = {source.get("split") for source in settings["sources"]}
+        if None in names:
+            names |= {"train", "test"} if settings["split"]["test"] else {"train"}
+        if "train" in names and settings["split"]["validation"]:
+            names.add("validation")
+        return sorted(split for split in names if split)
 
     def domain(self, corpus: str) -> str:
         return str(self.corpora[corpus].get("domain", corpus))
 
     def split_settings(self) -> Config:
         settings = {}
-        for name, own in self.corpora.items():
+        for name, corpus in self.corpora.items():
             fewest = _FEWEST_IN_WSJ if "wsj" in self._formats(name) else _FEWEST_SENTENCES
             settings[name] = {
                 "domain": self.domain(name),
-                "split": own["split"],
-                "min_sentences": own.get("min_sentences", fewest),
+                "split": corpus["split"],
+                "min_sentences": corpus.get("min_sentences", fewest),
             }
         return settings
 
     def train_on(self, encoder: str | None) -> list[str]:
         """The corpora that fit an encoder or, for None, the trained baselines."""
-        own = self.config["encoders"][encoder] if encoder else self.config["baselines"]
+        settings = self.config["encoders"][encoder] if encoder else self.config["baselines"]
         plain = [c for c in self.corpora if not self._answers(c) and not self.rated(c)]
         default = [corpus for corpus in plain if "train" in self.splits(corpus)]
-        return list(own.get("train_on", default))
+        return list(settings.get("train_on", default))
 
     def domains(self, encoder: str | None) -> list[str]:
         return list(dict.fromkeys(map(self.domain, self.train_on(encoder))))
 
     def of_its_domains(self, encoder: str | None, split: str) -> list[str]:
-        own = [c for c in self.corpora if self.domain(c) in self.domains(encoder)]
-        return [corpus for corpus in own if split in self.splits(corpus) and not self.rated(corpus)]
+        members = [c for c in self.corpora if self.domain(c) in self.domains(encoder)]
+        return [
+            corpus for corpus in members if split in self.splits(corpus) and not self.rated(corpus)
+        ]
 
     def fitting(self, encoder: str | None) -> list[str]:
         """Its training corpora, and those with validation documents of their domains."""
         return _distinct([*self.train_on(encoder), *self.of_its_domains(encoder, "validation")])
 
     def choose_on(self, encoder: str) -> list[str]:
-        own = self.config["encoders"][encoder]
-        return list(own.get("choose_on", self.of_its_domains(encoder, "validation")))
+        settings = self.config["encoders"][encoder]
+        return list(settings.get("choose_on", self.of_its_domains(encoder, "validation")))
 
     def test_on(self, encoder: str) -> list[str]:
-        own = self.config["encoders"][encoder]
+        settings = self.config["encoders"][encoder]
         rated = filter(self.rated, self.corpora)
-        return list(own.get("test_on", [*self.of_its_domains(encoder, "test"), *rated]))
+        return list(settings.get("test_on", [*self.of_its_domains(encoder, "test"), *rated]))
 
     def selection(self, encoder: str) -> list[str]:
         return list(self.config["encoders"][encoder].get("selection", self.config["selection"]))
@@ -192,8 +194,8 @@ class Plan:
 
     def _unknown_names(self) -> Iterator[str]:
         config = self.config
-        sections = {f"encoders.{name}": own for name, own in config["encoders"].items()}
-        sections |= {f"corpora.{name}": own for name, own in self.corpora.items()}
+        sections = {f"encoders.{name}": encoder for name, encoder in config["encoders"].items()}
+        sections |= {f"corpora.{name}": corpus for name, corpus in self.corpora.items()}
         paths = [
             ("baselines",),
             ("baselines", "sample"),
@@ -203,9 +205,9 @@ class Plan:
         known = {"backbones": ("backbone", config["backbones"]), "models": ("model", self.models)}
         needed = {"train_on": "train", "choose_on": "validation", "test_on": "test"}
         known |= dict.fromkeys([*needed, "corpora"], ("corpus", self.corpora))
-        for place, own in sections.items():
+        for place, settings in sections.items():
             for key, (kind, names) in known.items():
-                for name in own.get(key, []):
+                for name in settings.get(key, []):
                     if name not in names:
                         hint = f"there are {', '.join(names)}"
                         yield f"{place}.{key}: no {kind} is named '{name}'; {hint}"
@@ -213,15 +215,19 @@ class Plan:
                         yield f"{place}.{key}: corpus '{name}' has no {needed[key]} documents"
 
     def _rating_problems(self, name: str) -> Iterator[str]:
-        own, place = self.corpora[name], f"corpora.{name}"
+        corpus, place = self.corpora[name], f"corpora.{name}"
         if not self.rated(name):
-            if own.get("compare_within_groups"):
+            if corpus.get("compare_within_groups"):
                 yield f"{place}.compare_within_groups: only a corpus with a `rating_field` has this"
             return
-        if "passages" in own or not all("rating_field" in source for source in own["sources"]):
+        if "passages" in corpus or not all(
+            "rating_field" in source for source in corpus["sources"]
+        ):
             yield f"{place}: a `rating_field` must be in every source, and goes with no `passages`"
-        grouped = all(source.keys() & {"group_field", "group_cycle"} for source in own["sources"])
-        if own.get("compare_within_groups") and not grouped:
+        grouped = all(
+            source.keys() & {"group_field", "group_cycle"} for source in corpus["sources"]
+        )
+        if corpus.get("compare_within_groups") and not grouped:
             yield f"{place}.compare_within_groups: every source needs a `group_field`"
         encoders = self.config["encoders"]
         uses = [self.train_on(None), *map(self.train_on, encoders), *map(self.choose_on, encoders)]
@@ -232,10 +238,13 @@ class Plan:
         encoders = self.config["encoders"]
         used = {c for e in encoders for c in (*self.train_on(e), *self.choose_on(e))}
         used |= {corpus for encoder in encoders for corpus in self.test_on(encoder)}
-        for name, own in self.corpora.items():
-            if "passages" in own and own["passages"]["shortest"] > own["passages"]["longest"]:
+        for name, settings in self.corpora.items():
+            if (
+                "passages" in settings
+                and settings["passages"]["shortest"] > settings["passages"]["longest"]
+            ):
                 yield f"corpora.{name}.passages: `shortest` is above `longest`"
-            if self._answers(name) and ("passages" in own or len(self._formats(name)) > 1):
+            if self._answers(name) and ("passages" in settings or len(self._formats(name)) > 1):
                 yield f"corpora.{name}: `format: hc3` goes with no other format and no `passages`"
             yield from self._rating_problems(name)
             if name not in used and "train" not in self.splits(name):
@@ -244,7 +253,7 @@ class Plan:
                     "name the corpus in an encoder's `test_on`, or set `domain` to a trained one"
                 )
         if "ood" in self.config:
-            shifts = [own["shift"] for own in self.config["ood"]["sets"].values()]
+            shifts = [entry["shift"] for entry in self.config["ood"]["sets"].values()]
             if shifts.count("in") != 1 or len(shifts) < 2:
                 yield "ood.sets: needs exactly one set of `shift: in`, and at least one other"
         if not any("test" in self.splits(name) for name in self.corpora):

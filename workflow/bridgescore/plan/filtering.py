@@ -18,8 +18,8 @@ def shards(config: Config) -> dict[str, Path]:
     """Each file, by the name of the file that gets its kept texts."""
     if "filter" not in config:
         return {}
-    own = config["filter"]
-    top = Path(config["data_dir"]).expanduser() / Path(own["path"]).expanduser()
+    settings = config["filter"]
+    top = Path(config["data_dir"]).expanduser() / Path(settings["path"]).expanduser()
     if not top.exists():
         refuse([f"filter.path: {top.absolute()} does not exist"])
     refuse(list(unnameable("filter.path", [top, *visible_files(top)])))
@@ -27,17 +27,17 @@ def shards(config: Config) -> dict[str, Path]:
         return {_kept_name(top.name): top}
     if Path("results", config["run"]).resolve().is_relative_to(top.resolve()):
         refuse([f"filter.path: {top.absolute()} would hold the results too; name another folder"])
-    found: dict[str, Path] = {}
+    by_name: dict[str, Path] = {}
     for file in visible_files(top):
         name = file.relative_to(top).as_posix()
-        known = own["format"] != "auto" or _format_suffix(name).lower() in SUFFIXES
-        if not known or not fnmatchcase(name, own["member"]):
+        known = settings["format"] != "auto" or _format_suffix(name).lower() in SUFFIXES
+        if not known or not fnmatchcase(name, settings["member"]):
             continue
-        if (other := found.setdefault(_kept_name(name), file)) != file:
+        if (other := by_name.setdefault(_kept_name(name), file)) != file:
             refuse([f"filter.path: {other} and {file} would get one name; rename one"])
-    if not found:
+    if not by_name:
         refuse([f"filter.path: no file in {top.absolute()} matches `member` in a known `format`"])
-    return found
+    return by_name
 
 
 def _format_suffix(name: str) -> str:

@@ -90,7 +90,9 @@ def _is_cut(path: Path) -> bool:
         header = int.from_bytes(file.read(8), "little")
         try:
             tensors = json.loads(file.read(min(header, size)))
-            ends = [own["data_offsets"][1] for own in tensors.values() if "data_offsets" in own]
+            ends = [
+                tensor["data_offsets"][1] for tensor in tensors.values() if "data_offsets" in tensor
+            ]
         except ValueError:
             return True
         return bool(size < 8 + header + max(ends, default=0))

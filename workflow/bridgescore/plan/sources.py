@@ -23,11 +23,11 @@ class Sources:
         self._sets: Config = config.get("ood", {}).get("sets", {})
         # Every list of sources of texts, by its place in the configuration.
         self._lists: dict[str, list[Config]] = {
-            f"corpora.{name}": own["sources"] for name, own in config["corpora"].items()
+            f"corpora.{name}": corpus["sources"] for name, corpus in config["corpora"].items()
         } | {
-            f"causal.{key}.{name}": own["sources"]
+            f"causal.{key}.{name}": entry["sources"]
             for key in ("domains", "rated", "shuffled")
-            for name, own in config.get("causal", {}).get(key, {}).items()
+            for name, entry in config.get("causal", {}).get(key, {}).items()
         }
 
     def of(self, corpus: str, key: str = "corpora") -> list[Config]:
@@ -39,7 +39,7 @@ class Sources:
 
     def questions(self) -> list[Config]:
         """The same for each set of the out-of-distribution experiment, with its `name`."""
-        return [{"name": name} | self._located(own) for name, own in self._sets.items()]
+        return [{"name": name} | self._located(source) for name, source in self._sets.items()]
 
     def question_files(self) -> list[Path]:
         return self._files(self._sets.values())
@@ -49,7 +49,7 @@ class Sources:
 
     def downloads(self) -> dict[Path, Config]:
         """The sources that have no local copy, by the file that they are fetched to."""
-        sources = [source for own in self._lists.values() for source in own]
+        sources = [source for listed in self._lists.values() for source in listed]
         sources += self._sets.values()
         return {self._path(source): source for source in sources if not self._local(source)}
 

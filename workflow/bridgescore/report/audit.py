@@ -17,21 +17,21 @@ from bridgescore.store.scores_file import KEYS
 def describe(run: Path, document: str, corpus: str | None) -> dict[str, Any]:
     """Its row of documents.parquet, with its `sentences`, `shuffles` and `scores`.
 
-    A score's `row` is that of the order among its seed's shuffles, and then damaged copies.
+    A score's `row` is that of the order among its seed's shuffles, and then perturbed copies.
     """
     row = _listed(run / "documents.parquet", document, corpus)
     corpus = row["corpus"]
-    own = _rows(run / f"sentences/{corpus}.parquet", "sentences", document)
+    segmented = _rows(run / f"sentences/{corpus}.parquet", "sentences", document)
     shuffles: list[dict[str, Any]] = []
     scores: list[dict[str, Any]] = []
     for test in (run, run / "perturbed", run / "rated"):
         earlier = Counter(copy["seed"] for copy in shuffles)
-        for found, more in ((shuffles, _copies), (scores, _shuffle_scores)):
-            found += [
+        for items, more in ((shuffles, _copies), (scores, _shuffle_scores)):
+            items += [
                 item | {"row": item["row"] + earlier[item["seed"]]}
                 for item in more(test, corpus, document)
             ]
-    sentences = [sentence for listed in own.sentences for sentence in listed]
+    sentences = [sentence for listed in segmented.sentences for sentence in listed]
     scores += _answer_scores(run, corpus, document)
     return row | {"sentences": sentences, "shuffles": shuffles, "scores": scores}
 
@@ -44,17 +44,17 @@ def _listed(documents: Path, name: str, corpus: str | None) -> dict[Any, Any]:
     frame = frame[frame.corpus == corpus] if corpus else frame
     if frame.empty:
         raise InputError(f"{documents}: no corpus is named '{corpus}'; there are {corpora}")
-    found = frame[frame.document == name]
-    if found.empty:
-        parts = [own for own in frame.document if own.startswith((f"{name}#", f"{name}/"))]
+    matching = frame[frame.document == name]
+    if matching.empty:
+        parts = [other for other in frame.document if other.startswith((f"{name}#", f"{name}/"))]
         close = parts[:5] or difflib.get_close_matches(name, frame.document, cutoff=0)
         raise InputError(
             f"{documents}: no document is '{name}'; the nearest are {', '.join(close)}"
         )
-    if len(found) > 1:
-        holders = ", ".join(found.corpus)
+    if len(matching) > 1:
+        holders = ", ".join(matching.corpus)
         raise InputError(f"{documents}: '{name}' is in {holders}; name one with --corpus")
-    return found.to_dict("records")[0]
+    return matching.to_dict("records")[0]
 
 
 def _copies(run: Path, corpus: str, document: str) -> Iterator[dict[str, Any]]:
@@ -62,8 +62,8 @@ def _copies(run: Path, corpus: str, document: str) -> Iterator[dict[str, Any]]:
         seed = _seed(path)
         for row, copy in enumerate(_rows(path, "permutations", document).to_dict("records")):
             donor = None if pd.isna(copy.get("donor")) else copy["donor"]
-            found = {"shuffle": copy["shuffle"], "order": copy["order"].tolist(), "donor": donor}
-            yield {"seed": seed, "row": row} | found
+            values = {"shuffle": copy["shuffle"], "order": copy["order"].tolist(), "donor": donor}
+            yield {"seed": seed, "row": row} | values
 
 
 def _shuffle_scores(run: Path, corpus: str, document: str) -> Iterator[dict[str, Any]]:

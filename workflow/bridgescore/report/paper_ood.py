@@ -54,7 +54,7 @@ def published(corpus: str, task: str, method: str, metric: str) -> float | None:
     model, _, name = method.partition("/")
     if (corpus, task) in _THRESHOLD.get(metric, {}):
         return dict(zip(_AT_THRESHOLD, _THRESHOLD[metric][corpus, task], strict=True)).get(name)
-    figures = next((own for start, own in _RANKING.items() if model.startswith(start)), {})
+    figures = next((entry for start, entry in _RANKING.items() if model.startswith(start)), {})
     if corpus == "multiarith" and name in figures:
         return dict(zip(_COLUMNS, figures[name], strict=True)).get((task, metric))
     return None

@@ -44,10 +44,10 @@ def grids(long: pd.DataFrame, digits: int = 2) -> list[Grid]:
     """One for each corpus: a row a method, with the paper's row under ours."""
     result = []
     for corpus in long.corpus.unique():
-        own = long[long.corpus == corpus]
+        part = long[long.corpus == corpus]
         rows: dict[str, dict[str, Cell]] = {}
         counts: dict[str, Cell] = {}
-        for row in own.to_dict("records"):
+        for row in part.to_dict("records"):
             # A seed gets a row of its own, and any other metric a column.
             metric, _, seed = row["metric"].partition("_seed_")
             label = f"{row['method']} seed {seed}" if seed else row["method"]

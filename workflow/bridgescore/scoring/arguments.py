@@ -26,11 +26,11 @@ def texts(items: Iterable[Input], markdown: bool = False, prompts: bool = False)
             "give a list or a table's column, or bridgescore.read(path) for a file"
         )
     options = ReadOptions(prompts=prompts)
-    found = (
+    sources = (
         item if isinstance(item, Text) else fields.text(index, "", item, options)
         for index, item in enumerate(items)
     )
-    return (text.as_markdown() if markdown else text for text in found)
+    return (text.as_markdown() if markdown else text for text in sources)
 
 
 def grouped(items: Iterable[Text], groups: Iterable[object] | None) -> Iterator[Text]:

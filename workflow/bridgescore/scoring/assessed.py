@@ -48,7 +48,7 @@ def _warnings(model: Model, document: Document, assessment: Assessment) -> Itera
 
 
 def explanation(model: Model, document: Document, assessment: Assessment | None) -> Explanation:
-    text, found, covariance = document.source.text, document.sentences, model.covariance
+    text, sentences, covariance = document.source.text, document.sentences, model.covariance
     scored = score(model, document, assessment)
     if assessment is None:
         return Explanation(scored, [], text, np.empty((0, len(covariance))))
@@ -60,15 +60,15 @@ def explanation(model: Model, document: Document, assessment: Assessment | None)
     transitions = [
         Transition(
             index=step + 1,
-            start=found[step + 1].start,
-            end=found[step + 1].end,
-            line=bisect_right(starts, found[step + 1].start),
+            start=sentences[step + 1].start,
+            end=sentences[step + 1].end,
+            line=bisect_right(starts, sentences[step + 1].start),
             surprise=float(surprises[step]),
             flagged=bool(surprises[step] >= FLAGGED),
             repeated=float(assessment.repeated[step + 1]),
             share=float(shares[step]),
-            previous=found[step].text,
-            sentence=found[step + 1].text,
+            previous=sentences[step].text,
+            sentence=sentences[step + 1].text,
         )
         for step in np.argsort(-surprises, kind="stable").tolist()
     ]

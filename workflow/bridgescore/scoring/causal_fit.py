@@ -15,7 +15,7 @@ from bridgescore.backbone import hub
 from bridgescore.backbone.spec import BackboneSpec
 from bridgescore.bridge.linear import Moments
 from bridgescore.coherence.causal import examples, probing
-from bridgescore.coherence.causal.calibrating import Probed, Sound, summaries
+from bridgescore.coherence.causal.calibrating import Originals, Probed, summaries
 from bridgescore.coherence.causal.model import CausalCoherence, Probes
 from bridgescore.coherence.causal.reader import Known, Reader
 from bridgescore.coherence.causal.reading import Reading
@@ -73,22 +73,27 @@ def fit(
         probes, held_out = shipped.probes, [shipped.probes] * probing.FOLDS
         if (weights, language) != (default.weights_sha256, default.language):
             probes, held_out = _probes(read, documents[:_PERTURBED], folds)
-        sound = read(list(map(_start, documents)))
+        originals = read(list(map(_start, documents)))
         probed = [
-            Probed("", own.passage, own.perturbation, held_out[folds[own.passage]](own.features))
-            for own in sound
+            Probed(
+                "",
+                example.passage,
+                example.perturbation,
+                held_out[folds[example.passage]](example.features),
+            )
+            for example in originals
         ]
         coherence = CausalCoherence(
-            probes, shipped.mixing, Sound(probed).calibration(shipped.mixing)
+            probes, shipped.mixing, Originals(probed).calibration(shipped.mixing)
         )
-        moments, embeddings = Moments(unit_length=True), _embeddings(sound)
-        for own in embeddings[: len(train)]:
-            moments.add(own)
+        moments, embeddings = Moments(unit_length=True), _embeddings(originals)
+        for vectors in embeddings[: len(train)]:
+            moments.add(vectors)
         bridge = validation.chosen_bridge(moments, embeddings[len(train) :])
 
         def badness(sentences: Sequence[str], orders: Orders) -> Array:
-            found = read([[sentences[index] for index in order] for order in orders])
-            values = [probes(own.features) for own in found if own.perturbation == ORIGINAL]
+            copies = read([[sentences[index] for index in order] for order in orders])
+            values = [probes(copy.features) for copy in copies if copy.perturbation == ORIGINAL]
             return -coherence(summaries(values))["raw"]
 
         test = list(map(_start, split.test))
@@ -111,7 +116,7 @@ def _sample(texts: Iterable[Text], language: str) -> tuple[list[Held], validatio
     train: list[Held] = []
 
     def drawn(documents: list[Held], count: int) -> list[Held]:
-        return sorted(documents, key=lambda own: fingerprint(own.sentences))[:count]
+        return sorted(documents, key=lambda held: fingerprint(held.sentences))[:count]
 
     def keep(document: Held) -> None:
         train.append(Held(document.embeddings, _start(document), document.group))
@@ -131,7 +136,7 @@ def _start(document: Held) -> Sequence[str]:
 
 def _folds(documents: Sequence[Held]) -> list[int]:
     """A group's documents share one."""
-    groups = [own.group or number for number, own in enumerate(documents)]
+    groups = [held.group or number for number, held in enumerate(documents)]
     places = {group: place for place, group in enumerate(dict.fromkeys(groups))}
     return [places[group] % probing.FOLDS for group in groups]
 
@@ -139,9 +144,9 @@ def _folds(documents: Sequence[Held]) -> list[int]:
 def _probes(
     read: _Reader, documents: Sequence[Held], folds: Sequence[int]
 ) -> tuple[Probes, list[Probes]]:
-    found = read([examples.opening(_start(own)) for own in documents], examples.PROBING)
-    return probing.fit(found, [folds[own.passage] for own in found])
+    copies = read([examples.opening(_start(held)) for held in documents], examples.PROBING)
+    return probing.fit(copies, [folds[copy.passage] for copy in copies])
 
 
-def _embeddings(found: Iterable[examples.Example]) -> list[Array]:
-    return [own.features["embedding"] for own in found if own.perturbation == ORIGINAL]
+def _embeddings(copies: Iterable[examples.Example]) -> list[Array]:
+    return [copy.features["embedding"] for copy in copies if copy.perturbation == ORIGINAL]

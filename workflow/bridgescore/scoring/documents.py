@@ -80,20 +80,20 @@ def counter(unit: str, *, shown: bool) -> "tqdm[Any]":
 
 
 def segmented(source: Text, language: str, fewest: int) -> Document:
-    def refused(found: list[Sentence], cause: str) -> Document:
-        return Document(source, found, placed(cause, source))
+    def refused(segments: list[Sentence], cause: str) -> Document:
+        return Document(source, segments, placed(cause, source))
 
     if reason := refusal(source):
         return Document(source, [], reason)
-    found = sentences(source.text, source.form, language)
-    if len(found) > MAX_SENTENCES:
-        return refused(found, too_long(MAX_SENTENCES, "sentences"))
-    if not found:
+    spans = sentences(source.text, source.form, language)
+    if len(spans) > MAX_SENTENCES:
+        return refused(spans, too_long(MAX_SENTENCES, "sentences"))
+    if not spans:
         prose = " but headings, code, tables or the like" if source.text.strip() else ""
-        return refused(found, "empty: no text" + prose * (source.form == "markdown"))
-    if len(found) < fewest:
-        return refused(found, f"too short: {len(found)} of the {fewest} sentences needed")
-    return Document(source, found)
+        return refused(spans, "empty: no text" + prose * (source.form == "markdown"))
+    if len(spans) < fewest:
+        return refused(spans, f"too short: {len(spans)} of the {fewest} sentences needed")
+    return Document(source, spans)
 
 
 def processed(
@@ -103,11 +103,15 @@ def processed(
     with counter("sentences", shown=progress) as bar:
         done = 0
         for batch in _batches(texts, language, work):
-            usable = [own for own in batch if not own.reason]
-            sections = [[sentence.opens_section for sentence in own.sentences] for own in usable]
-            results = iter(work([own.texts for own in usable], bar.update, sections))
+            usable = [document for document in batch if not document.reason]
+            sections = [
+                [sentence.opens_section for sentence in document.sentences] for document in usable
+            ]
+            results = iter(work([document.texts for document in usable], bar.update, sections))
             bar.clear()  # results may go to the same terminal
-            yield from ((own, None if own.reason else next(results)) for own in batch)
+            yield from (
+                (document, None if document.reason else next(results)) for document in batch
+            )
             done += len(batch)
             bar.set_description_str(f"{done:,} documents")
 

@@ -41,8 +41,10 @@ def fit(
         moments.add(document.embeddings)
         corpus.add(document.passage(), document.group)
 
-    found = processed(texts, language, Embedding(spec, pooling, device), progress=progress)
-    embedded = ((document, own.vectors if own else np.empty(0)) for document, own in found)
+    results = processed(texts, language, Embedding(spec, pooling, device), progress=progress)
+    embedded = (
+        (document, result.vectors if result else np.empty(0)) for document, result in results
+    )
     split = validation.split(embedded, Holdout(learn))
     chosen_on = [held.embeddings for held in split.validation]
     bridge = validation.chosen_bridge(moments, chosen_on)
@@ -63,5 +65,5 @@ def fit(
 def accuracy(documents: list[Held], bridge: Bridge, coherence: Coherence) -> Iterator[Accuracy]:
     test = [document.embeddings for document in documents]
     check = HeldOut(test, PAPER_SHUFFLES, "test")
-    tasks = check.shuffle_tasks(documents, lambda own, orders: -coherence(own.passage(), orders))
+    tasks = check.shuffle_tasks(documents, lambda held, orders: -coherence(held.passage(), orders))
     return validation.accuracy(tasks, test, bridge)

@@ -63,10 +63,10 @@ def fit(
 
 def _language(texts: list[Text]) -> str:
     starts = [encodable(text.text[:2000]) for text in texts if text.text.strip()]
-    found = Counter(detect([s[at : at + 200] for at in range(0, len(s), 200)]) for s in starts)
-    if not found:
+    votes = Counter(detect([s[at : at + 200] for at in range(0, len(s), 200)]) for s in starts)
+    if not votes:
         raise InputError("the first documents have no text to tell the `language` by; give it")
-    return found.most_common(1)[0][0]
+    return votes.most_common(1)[0][0]
 
 
 def _backbone(

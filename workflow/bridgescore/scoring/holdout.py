@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bridgescore.arrays import Array
-from bridgescore.coherence.document import Passage
+from bridgescore.coherence.document import EmbeddedDocument
 from bridgescore.corpus.segmentation import letters
 from bridgescore.store.seeding import generator
 
@@ -25,8 +25,8 @@ class Held:
     sentences: Sequence[str]
     group: str | None
 
-    def passage(self) -> Passage:
-        return Passage.of(self.embeddings, self.sentences)
+    def passage(self) -> EmbeddedDocument:
+        return EmbeddedDocument.of(self.embeddings, self.sentences)
 
     def marks(self) -> NDArray[np.int64]:
         return np.array([_mark(sentence) for sentence in self.sentences])

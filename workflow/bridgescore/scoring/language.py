@@ -16,7 +16,7 @@ def _identifier() -> Any:
 
 
 def _sample(sentences: Sequence[str], count: int, characters: int) -> str:
-    return " ".join(own[:characters] for own in sentences[:: -(-len(sentences) // count)])
+    return " ".join(sentence[:characters] for sentence in sentences[:: -(-len(sentences) // count)])
 
 
 def _probabilities(sentences: Sequence[str]) -> dict[str, float]:
@@ -33,11 +33,11 @@ def mismatch(sentences: Sequence[str], expected: str) -> list[str]:
     if _identifier().classify(_sample(sentences, *_GLANCE))[0] == expected:
         return []
     probabilities = _probabilities(sentences)
-    found = next(iter(probabilities))
-    if expected not in probabilities or probabilities[found] < 100 * probabilities[expected]:
+    likeliest = next(iter(probabilities))
+    if expected not in probabilities or probabilities[likeliest] < 100 * probabilities[expected]:
         return []
-    own = "English (en)" if expected == "en" else f"'{expected}'"
+    described = "English (en)" if expected == "en" else f"'{expected}'"
     return [
-        f"language: the text seems to be in '{found}', and the model is for {own}, so the score "
-        "means little; fit a model for that language"
+        f"language: the text seems to be in '{likeliest}', and the model is for {described}, so "
+        "the score means little; fit a model for that language"
     ]

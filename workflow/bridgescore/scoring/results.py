@@ -17,7 +17,7 @@ class Score:
     spm: float | None
     """The mean squared step of the trajectory; lower is better. None for two sentences."""
     coherence: float | None
-    """The share of sound documents of like length that read worse; higher is better."""
+    """The share of undamaged documents of like length that read worse; higher is better."""
     reason: str | None
     """Why there is no score."""
     warnings: list[str]
@@ -48,7 +48,7 @@ class Transition:
     line: int
     """On which it starts, from 1."""
     surprise: float
-    """-ln of the share of sound documents' steps that are weaker: 1 on average; higher is worse."""
+    """-ln of the share of undamaged texts' steps that are weaker. 1 is usual; higher is worse."""
     flagged: bool
     """Whether it is among the weakest 1% of those steps."""
     repeated: float

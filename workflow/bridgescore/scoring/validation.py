@@ -99,7 +99,7 @@ def accuracy(
         "spm": check.shuffle_tasks(
             paths, lambda path, orders: spm(path[orders], bridge.covariance)
         ),
-        "cosine": check.shuffle_tasks(test, lambda own, orders: -cosine(own, orders)),
+        "cosine": check.shuffle_tasks(test, lambda vectors, orders: -cosine(vectors, orders)),
     }
     for method, tasks in methods.items():
         for name in (name for name in PAPER_SHUFFLES if name in tasks and name in coherence):

@@ -51,10 +51,10 @@ def score_answers(
     vectors = loading.by_name(trajectories, "trajectories")
     fitting = frame[frame.split == "train"].to_dict("records")
     fitted = {task: {TRAINING: loading.covariance_of(covariance, None)} for task in TASKS}
-    for task, own in fitted.items():
+    for task, covariances in fitted.items():
         for author in AUTHORS:
             paths = [trajectory(vectors, pair, task, author) for pair in fitting]
-            own[author] = fit_covariance(paths, shrinkage=shrinkage), fit_variance(paths)
+            covariances[author] = fit_covariance(paths, shrinkage=shrinkage), fit_variance(paths)
     rows = []
     for pair, task, author in cases(frame[frame.split == "test"]):
         path = trajectory(vectors, pair, task, author)
@@ -93,14 +93,14 @@ def identify(
     tested, rows = loading.usable(documents, "test"), []
     embedded = by_corpus(embeddings, "embeddings")
     for corpus, paths in by_corpus(trajectories, "trajectories").items():
-        own = tested[tested.corpus == corpus].set_index("document").domain
+        domain_of = tested[tested.corpus == corpus].set_index("document").domain
         states = loading.by_name(embedded[corpus], "embeddings")
         for name, path in loading.vectors(paths, "trajectories"):
-            if name not in own:
+            if name not in domain_of:
                 continue
             centre = unit((states[name].mean(axis=0) - mean) / scale)
             rows += [
-                {"corpus": corpus, "document": name, "domain": own[name], "candidate": domain}
+                {"corpus": corpus, "document": name, "domain": domain_of[name], "candidate": domain}
                 | {"loglik": float(log_likelihood(path, matrix))}
                 | {"centroid": float(centre @ centres[domain])}
                 for domain, matrix in matrices.items()

@@ -10,7 +10,7 @@ from bridgescore.arrays import MIN_SENTENCES, Array
 from bridgescore.backbone.spec import BackboneSpec
 from bridgescore.bridge.linear import Moments
 from bridgescore.coherence.causal import causal_files, mixing, probing
-from bridgescore.coherence.causal.calibrating import Sound, summaries
+from bridgescore.coherence.causal.calibrating import Originals, summaries
 from bridgescore.coherence.causal.causal_files import (
     WHOLE,
     HeldOutMixings,
@@ -36,12 +36,14 @@ def causal_probes(*, passages: list[Path], readings: list[Path], out: Path) -> N
         raise InputError(
             "causal.domains: two or more must be `fitted`, so that one can be held out"
         )
-    folds = {named(own, "passages")[1]: at % probing.FOLDS for at, own in enumerate(passages)}
+    folds = {named(path, "passages")[1]: at % probing.FOLDS for at, path in enumerate(passages)}
     examples = [
-        own for pair in causal_files.paired(passages, readings) for own in read_examples(*pair)
+        example
+        for pair in causal_files.paired(passages, readings)
+        for example in read_examples(*pair)
     ]
-    whole, held_out = probing.fit(examples, [folds[own.domain] for own in examples])
-    probes = {str(fold): own for fold, own in enumerate(held_out)} | {WHOLE: whole}
+    whole, held_out = probing.fit(examples, [folds[example.domain] for example in examples])
+    probes = {str(fold): probe for fold, probe in enumerate(held_out)} | {WHOLE: whole}
     record = artifacts.provenance("probes", [*passages, *readings], folds=folds)
     HeldOutProbes(probes).save(out, record)
 
@@ -52,9 +54,9 @@ def causal_values(*, passages: Path, readings: Path, probes: Path, out: Path) ->
     folds = made["parameters"]["folds"] if use in ("fitting", "test") else {}
     fold = str(folds.get(name, WHOLE))
     rows = [
-        {"passage": own.passage, "perturbation": own.perturbation}
-        | stored.without[fold](own.features)
-        for own in read_examples(passages, readings)
+        {"passage": example.passage, "perturbation": example.perturbation}
+        | stored.without[fold](example.features)
+        for example in read_examples(passages, readings)
     ]
     inputs = passages, readings, probes
     record = artifacts.provenance("sentence-values", inputs, use=use, name=name, fold=fold)
@@ -68,13 +70,13 @@ def causal_mix(
 
     The sets in `within` are compared within groups.
     """
-    probed = [own for path in fitting for own in read_values(path)]
+    probed = [item for path in fitting for item in read_values(path)]
     rated = {
         listing.stem: _rated(listing, path, within=listing.stem in within)
         for listing, path in causal_files.paired(passages, values)
     }
     mixings = {
-        left_out: mixing.fit(probed, [own for name, own in rated.items() if name != left_out])
+        left_out: mixing.fit(probed, [texts for name, texts in rated.items() if name != left_out])
         for left_out in (*rated, WHOLE)
     }
     record = artifacts.provenance("mixing", [*fitting, *passages, *values], within=within)
@@ -82,10 +84,12 @@ def causal_mix(
 
 
 def _rated(passages: Path, values: Path, *, within: bool) -> mixing.Rated:
-    scored = [own for own in read_values(values) if own.perturbation == ORIGINAL]
-    texts = listed(passages).set_index("passage").loc[[own.passage for own in scored]]
+    scored = [item for item in read_values(values) if item.perturbation == ORIGINAL]
+    texts = listed(passages).set_index("passage").loc[[item.passage for item in scored]]
     groups = pd.factorize(texts.group)[0] if within else np.zeros(len(texts), np.intp)
-    return mixing.Rated(summaries([own.values for own in scored]), texts.rating.to_numpy(), groups)
+    return mixing.Rated(
+        summaries([item.values for item in scored]), texts.rating.to_numpy(), groups
+    )
 
 
 def causal_model(
@@ -109,7 +113,7 @@ def causal_model(
                 (moments.add if example.passage % _VALIDATION else held_out.append)(embeddings)
     bridge = validation.chosen_bridge(moments, held_out)
     weights = causal_files.HeldOutMixings.load(mixing)[0].without[WHOLE]
-    probed = [own for path in values for own in causal_files.read_values(path)]
+    probed = [item for path in values for item in causal_files.read_values(path)]
     whole = causal_files.HeldOutProbes.load(probes)[0].without[WHOLE]
     fetched = artifacts.read_json(backbone, "backbone")
     assemble(
@@ -117,7 +121,7 @@ def causal_model(
         "mean",
         language,
         bridge,
-        CausalCoherence(whole, weights, Sound(probed).calibration(weights)),
+        CausalCoherence(whole, weights, Originals(probed).calibration(weights)),
         documents={"train": moments.documents, "validation": len(held_out)},
         inputs=[*values, probes, mixing, backbone],
         weights_sha256=fetched["weights_sha256"],

@@ -55,13 +55,18 @@ def causal_list(*, use: str, name: str, settings: dict[str, Any], out: Path) -> 
     """
     documents = list(_documents(settings))
     if use != "rated":
-        usable = (own for own in documents if len(own.sentences) >= _FEWEST_SENTENCES)
-        documents = list({tuple(own.sentences): own for own in usable}.values())
+        usable = (
+            document for document in documents if len(document.sentences) >= _FEWEST_SENTENCES
+        )
+        documents = list({tuple(document.sentences): document for document in usable}.values())
     if use in ("fitting", "test"):
         listed = _perturbed(name, documents, settings["passages"], testing=use == "test")
     else:
         listed = _sampled(documents, settings.get("sample"), rated=use == "rated")
-    rows = [own._asdict() | copy._asdict() | {"passage": number} for number, own, copy in listed]
+    rows = [
+        document._asdict() | copy._asdict() | {"passage": number}
+        for number, document, copy in listed
+    ]
     paths = map(path_of, settings["sources"])
     record = artifacts.provenance(
         "passages", paths, use=use, name=name, segmenter=SEGMENTER, **settings
@@ -75,10 +80,15 @@ def _documents(settings: dict[str, Any]) -> Iterator[_Document]:
     for source in settings["sources"]:
         for text in texts(source | {"keep": [field]}):
             if not text.flaw:
-                found = [own.text for own in sentences(text.text, text.form, settings["language"])]
-                group = encodable(text.group or fingerprint(found))
+                segments = [
+                    sentence.text
+                    for sentence in sentences(text.text, text.form, settings["language"])
+                ]
+                group = encodable(text.group or fingerprint(segments))
                 rated = rating(text, source.get("rating_field"))
-                yield _Document(encodable(str(text.id)), group, _system(text, field), rated, found)
+                yield _Document(
+                    encodable(str(text.id)), group, _system(text, field), rated, segments
+                )
 
 
 def _system(text: Text, field: str | None) -> str | None:
@@ -89,17 +99,22 @@ def _perturbed(
     name: str, documents: list[_Document], counts: dict[str, int], *, testing: bool
 ) -> Listed:
     """Half of a domain's sources are for fitting and calibration, and the rest for the tests."""
-    names = [fingerprint(own.sentences) for own in documents]
-    half = [documents[at] for at in by_source([own.group for own in documents], names)[testing]]
+    names = [fingerprint(document.sentences) for document in documents]
+    half = [
+        documents[at]
+        for at in by_source([document.group for document in documents], names)[testing]
+    ]
     if len(half) < _FEWEST_DOCUMENTS:
         raise InputError(
             f"causal.domains.{name}: half of its sources have only {len(half)} documents of "
             f"{_FEWEST_SENTENCES} sentences or more, and {_FEWEST_DOCUMENTS} are needed"
         )
     count = counts["test" if testing else "fitting"]
-    whole = [examples.within(own.sentences, counts["words"]) for own in half]
+    whole = [examples.within(document.sentences, counts["words"]) for document in half]
     passages = (
-        whole[:count] if testing else [examples.opening(own.sentences) for own in half[:count]]
+        whole[:count]
+        if testing
+        else [examples.opening(document.sentences) for document in half[:count]]
     )
     schedule = examples.TESTING if testing else examples.FITTING
     for number, copy in examples.scheduled(passages, schedule, testing=testing):
@@ -128,10 +143,10 @@ def causal_read(
     *, passages: Path, backbone: Path, settings: dict[str, Any], device: str, out: Path
 ) -> None:
     """A set's passages -> what the language model makes of each window of each."""
-    found = artifacts.read_json(backbone, "backbone")
-    spec = BackboneSpec(found["model"], found["revision"], precision=settings["precision"])
+    fetched = artifacts.read_json(backbone, "backbone")
+    spec = BackboneSpec(fetched["model"], fetched["revision"], precision=settings["precision"])
     documents = artifacts.read_table(passages, "passages", ["sentences"])["sentences"].to_pylist()
-    rows = [row for row, own in enumerate(documents) if len(own) >= FEWEST_SENTENCES]
+    rows = [row for row, document in enumerate(documents) if len(document) >= FEWEST_SENTENCES]
     reader = Reader(spec, settings["language"], device)
     record = artifacts.provenance("readings", [passages, backbone], **settings)
     with progress(len(rows), passages.stem, " passages") as bar:
@@ -141,4 +156,4 @@ def causal_read(
             return rows[number]
 
         readings = reader([documents[row] for row in rows], known={})
-        write_readings(out, ((counted(number), own) for number, own in readings), record)
+        write_readings(out, ((counted(number), reading) for number, reading in readings), record)

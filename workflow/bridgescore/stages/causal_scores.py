@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from bridgescore.coherence.causal import causal_files
-from bridgescore.coherence.causal.calibrating import Probed, Sound, summaries
+from bridgescore.coherence.causal.calibrating import Originals, Probed, summaries
 from bridgescore.coherence.causal.causal_files import KEYS, WHOLE, listed
 from bridgescore.coherence.causal.model import CausalCoherence
 from bridgescore.coherence.interface import FLAGGED
@@ -33,14 +33,14 @@ def causal_score(
 
     A domain is left out of the probes and the calibration, and a rated set out of the mixing.
     """
-    sound = [own for path in fitting for own in causal_files.read_values(path)]
+    originals = [item for path in fitting for item in causal_files.read_values(path)]
     whole = causal_files.HeldOutProbes.load(probes)[0].without[WHOLE]
     mixings, frames = causal_files.HeldOutMixings.load(mixing)[0].without, []
     for listing, path in causal_files.paired(passages, values):
         use, name = causal_files.named(listing, "passages")
         weights = mixings[name if use == "rated" and name in mixings else WHOLE]
-        others = [own for own in sound if (use, name) != ("test", own.domain)]
-        model = CausalCoherence(whole, weights, Sound(others).calibration(weights))
+        others = [item for item in originals if (use, name) != ("test", item.domain)]
+        model = CausalCoherence(whole, weights, Originals(others).calibration(weights))
         scores = pd.DataFrame(_scores(model, causal_files.read_values(path)))
         frames.append(causal_files.listed(listing)[_LISTED].merge(scores, how="left"))
         if use == "test":
@@ -50,10 +50,10 @@ def causal_score(
 
 
 def _scores(model: CausalCoherence, probed: list[Probed]) -> Iterator[dict[str, object]]:
-    found = model(summaries([own.values for own in probed]))
+    scores = model(summaries([item.values for item in probed]))
     for row, (_, passage, perturbation, values) in enumerate(probed):
         mean = np.average(values["log_probability"], weights=values["tokens"])
-        yield {name: own[row] for name, own in found.items()} | {
+        yield {name: column[row] for name, column in scores.items()} | {
             "passage": passage,
             "perturbation": perturbation,
             "perplexity": np.exp(-mean),
@@ -65,7 +65,7 @@ def _scores(model: CausalCoherence, probed: list[Probed]) -> Iterator[dict[str, 
 def causal_baseline(*, passages: Path, model: str, device: Device, out: Path) -> None:
     """A set's passages and a saved model -> that model's `coherence` of each."""
     frame, scorer = listed(passages), Scorer.load(model, device=device)
-    texts = (Text(0, "", "\n".join(own), form="sentences") for own in frame.sentences)
+    texts = (Text(0, "", "\n".join(sentences), form="sentences") for sentences in frame.sentences)
     scores = [score.coherence for score in scorer.stream(texts)]
     record = artifacts.provenance("passage-scores", [passages], signature=scorer.signature)
     artifacts.write_table(out, frame[KEYS].assign(baseline=np.array(scores, float)), record)

@@ -10,7 +10,7 @@ import numpy as np
 
 from bridgescore.backbone import language_models
 from bridgescore.backbone.causal import CausalModel
-from bridgescore.backbone.mask_filling import Refiller
+from bridgescore.backbone.mask_filling import MaskFiller
 from bridgescore.backbone.model import Backbone
 from bridgescore.baselines import detectors
 from bridgescore.bridge.encoder import Encoder
@@ -49,12 +49,12 @@ def cost(
         f"{model_of(path)}/spm": (1, _bridge(path, fitted[model_of(path)], device))
         for path in encoders
     }
-    methods["length/words"] = 0, lambda own: len(" ".join(own).split())
-    methods["log-likelihood"] = 1, lambda own: causal.surprise(" ".join(own))
-    methods["fast-detectgpt"] = 1, lambda own: causal.surprise(" ".join(own), moments=True)
+    methods["length/words"] = 0, lambda answer: len(" ".join(answer).split())
+    methods["log-likelihood"] = 1, lambda answer: causal.surprise(" ".join(answer))
+    methods["fast-detectgpt"] = 1, lambda answer: causal.surprise(" ".join(answer), moments=True)
     for count in settings["perturbations"]:
-        refiller = language_models.refiller(mask_model, device)
-        methods[f"detectgpt-{count}"] = 1 + count, partial(_detectgpt, causal, refiller, count)
+        mask_filler = language_models.mask_filler(mask_model, device)
+        methods[f"detectgpt-{count}"] = 1 + count, partial(_detectgpt, causal, mask_filler, count)
     for _, detect in methods.values():
         detect(["A first call is slow.", "It is not timed.", "The rest are."])
     seconds = [[_timed(detect, texts[name]) for _, detect in methods.values()] for name in names]
@@ -68,12 +68,14 @@ def _bridge(encoder: Path, covariance: Path, device: str) -> Detector:
     encode, record = Encoder.load(encoder)
     spec, pooling = embedding_of(record)
     backbone, (matrix, _) = Backbone(spec, device=device), loading.covariance_of(covariance, None)
-    return lambda own: spm(encode(backbone.embed(own).pooled[pooling]), matrix)
+    return lambda answer: spm(encode(backbone.embed(answer).pooled[pooling]), matrix)
 
 
-def _detectgpt(model: CausalModel, refiller: Refiller, count: int, sentences: list[str]) -> float:
+def _detectgpt(
+    model: CausalModel, mask_filler: MaskFiller, count: int, sentences: list[str]
+) -> float:
     text = " ".join(sentences)
-    others = [model.surprise(variant) for variant in refiller.variants(text, count)]
+    others = [model.surprise(variant) for variant in mask_filler.variants(text, count)]
     return detectors.detectgpt(model.surprise(text), others)
 
 
@@ -87,10 +89,10 @@ def _rows(seconds: Any, passes: dict[str, int], resamples: int) -> Iterator[dict
     """`seconds` is (answers, methods)."""
     count = len(seconds)
     means = weightings(count, resamples) @ seconds
-    for index, (method, own) in enumerate(passes.items()):
+    for index, (method, readings) in enumerate(passes.items()):
         for metric, values in (
             ("milliseconds", 1000 * means[:, index] / count),
             ("ratio", means[:, index] / means[:, 0]),
-            ("passes", np.full(2, float(own))),
+            ("passes", np.full(2, float(readings))),
         ):
             yield {"task": "answer", "method": method, "metric": metric} | estimate(values, count)

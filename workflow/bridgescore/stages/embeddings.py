@@ -35,7 +35,7 @@ def embed(
 
     def own() -> Iterator[str]:
         """A sentence's hash names its shard, so no two jobs embed the same one."""
-        every = (sentence for _, found in loading.documents(sentences) for sentence in found)
+        every = (sentence for _, document in loading.documents(sentences) for sentence in document)
         return (s for s in every if int.from_bytes(sentence_key(s)[:4]) % shards + 1 == shard)
 
     fetched = artifacts.read_json(backbone, "backbone")
@@ -58,7 +58,7 @@ def collect(*, sentences: Path, embedded: list[Path], pooling: str, cache: Path,
     corpus, count = loading.corpus_of(sentences, "sentences"), sum(1 for _ in _shards(sentences))
     if not count:
         raise InputError(f"corpus '{corpus}' has nothing to embed: all of its texts are empty")
-    every = (sentence for _, found in loading.documents(sentences) for sentence in found)
+    every = (sentence for _, document in loading.documents(sentences) for sentence in document)
     embedder = Embedder(spec, EmbeddingCache(cache, spec, every), device="auto")
     record = artifacts.provenance(
         "embeddings", [sentences], corpus=corpus, pooling=pooling, **asdict(spec)
@@ -82,8 +82,8 @@ def collect(*, sentences: Path, embedded: list[Path], pooling: str, cache: Path,
 def _shards(sentences: Path) -> Iterator[list[tuple[str, int, str]]]:
     """(document, index, sentence) rows, in groups that never part a document."""
     rows: list[tuple[str, int, str]] = []
-    for document, found in loading.documents(sentences):
-        rows += [(document, *item) for item in enumerate(found)]
+    for document, texts in loading.documents(sentences):
+        rows += [(document, *item) for item in enumerate(texts)]
         if len(rows) >= SHARD_SENTENCES:
             yield rows
             rows = []

@@ -85,12 +85,12 @@ def _check(
 ) -> tuple[str, HeldOut | HeldOutAnswers]:
     """A corpus's domain, and the test that its validation documents make."""
     frame = artifacts.read_frame(documents, "documents")
-    own = frame[frame.corpus == loading.corpus_of(embeddings, "embeddings")]
-    domain, own = own.domain.iloc[0], own[(own.split == "validation") & (own.reason == "")]
-    if (own.role != "").any():
-        return domain, HeldOutAnswers(pair_up(own), loading.by_name(embeddings, "embeddings"))
-    own = own.iloc[:: -(-len(own) // _MOST_HELD_OUT)]
-    held_out = loading.by_domain([embeddings], "embeddings", own)[domain]
+    rows = frame[frame.corpus == loading.corpus_of(embeddings, "embeddings")]
+    domain, rows = rows.domain.iloc[0], rows[(rows.split == "validation") & (rows.reason == "")]
+    if (rows.role != "").any():
+        return domain, HeldOutAnswers(pair_up(rows), loading.by_name(embeddings, "embeddings"))
+    rows = rows.iloc[:: -(-len(rows) // _MOST_HELD_OUT)]
+    held_out = loading.by_domain([embeddings], "embeddings", rows)[domain]
     return domain, HeldOut(held_out, tasks, "validation", seed)
 
 

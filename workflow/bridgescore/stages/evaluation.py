@@ -12,9 +12,9 @@ from scipy.special import ndtri
 from bridgescore.arrays import MIN_SENTENCES
 from bridgescore.baselines.cosine import step_distances
 from bridgescore.bridge.likelihood import step_shares
-from bridgescore.coherence.document import Passage
+from bridgescore.coherence.document import EmbeddedDocument
 from bridgescore.coherence.features import feature_files
-from bridgescore.coherence.features.feature_files import Passages
+from bridgescore.coherence.features.feature_files import EmbeddedCorpus
 from bridgescore.coherence.features.fitting import fit
 from bridgescore.coherence.features.model import Coherence
 from bridgescore.coherence.features.variants import variants
@@ -32,7 +32,7 @@ _LOCATED = ("insertion", "splice", "deletion")
 _LOCATIONS = ["document", "shuffle", "row", "coherence", "spm", "cosine", "chance", "flagged"]
 _FLOOR = 1e-12  # a text of one repeated sentence has a coherence of 0, and no standard score
 _SHUFFLES, _SHUFFLED = ("block_1", "block_10", "local_1"), 5
-_DAMAGE, _DAMAGED = ("reversal", "insertion", "splice", "deletion", "swap"), 2
+_PERTURBATIONS, _PERTURBED = ("reversal", "insertion", "splice", "deletion", "swap"), 2
 
 log = logging.getLogger(__name__)
 
@@ -40,8 +40,8 @@ log = logging.getLogger(__name__)
 def locate(
     *, model: Path, sentences: Path, embeddings: Path, permutations: Path, out: Path
 ) -> None:
-    """A model and damaged copies -> whether each copy's worst transition is the broken one."""
-    fitted, passages = load(model.parent), Passages(embeddings, sentences)
+    """A model and perturbed copies -> whether each copy's worst transition is the broken one."""
+    fitted, passages = load(model.parent), EmbeddedCorpus(embeddings, sentences)
     coherence = cast(Coherence, fitted.coherence)
     names, rows = artifacts.read_frame(permutations, "permutations", ["shuffle"])["shuffle"], []
     for row, (version, _) in enumerate(loading.versions(permutations)):
@@ -51,7 +51,7 @@ def locate(
         wrong = broken(np.asarray(version.rows), len(passages.vectors[version.document]))
         surprises = coherence.surprises(passages[version])
         shares = step_shares(fitted.encoder(vectors), fitted.covariance)
-        hits = [wrong[own.argmax()] for own in (surprises, shares, step_distances(vectors))]
+        hits = [wrong[values.argmax()] for values in (surprises, shares, step_distances(vectors))]
         flagged = surprises[wrong].max() >= FLAGGED
         rows.append((version.document, names[row], row, *hits, wrong.mean(), flagged))
     record = artifacts.provenance("locations", [model, sentences, embeddings, permutations])
@@ -62,24 +62,24 @@ def rank_originals(
     *, model: Path, covariance: Path, documents: Path, sentences: Path, embeddings: Path, out: Path
 ) -> None:
     """A model and test documents -> where each stands, by `coherence` and by the paper's law."""
-    fitted, passages = load(model.parent), Passages(embeddings, sentences)
+    fitted, passages = load(model.parent), EmbeddedCorpus(embeddings, sentences)
     coherence = cast(Coherence, fitted.coherence)
     tested = loading.usable(documents, "test")
     tested = tested[tested.corpus == loading.corpus_of(sentences, "sentences")]
-    own, _ = loading.covariance_of(covariance, tested.domain.iloc[0])
+    matrix, _ = loading.covariance_of(covariance, tested.domain.iloc[0])
     rows = []
     for name in tested.document:
         passage = passages[loading.Version(name)]
         value = coherence(passage, np.arange(len(passage))[None])[0]
-        shares = step_shares(fitted.encoder(passages.vectors[name]), own)
+        shares = step_shares(fitted.encoder(passages.vectors[name]), matrix)
         rows.append(
             {
                 "document": name,
                 "sentences": len(passage),
                 "coherence_score": ndtri(np.clip(value, _FLOOR, 1 - _FLOOR)),
                 "coherence_flags": (coherence.surprises(passage) >= FLAGGED).sum(),
-                "chi_square_score": chi_square_score(shares, len(own)),
-                "chi_square_flags": chi_square_flags(shares, len(own), FALSE_ALARM_RATE),
+                "chi_square_score": chi_square_score(shares, len(matrix)),
+                "chi_square_flags": chi_square_flags(shares, len(matrix), FALSE_ALARM_RATE),
             }
         )
     inputs = [model, covariance, documents, sentences, embeddings]
@@ -98,9 +98,9 @@ def ablate(
     seed, resamples = settings["seed"], settings["resamples"]
     train, validation = (loading.usable(documents, split) for split in ("train", "validation"))
     train = train[train.corpus.isin(settings["train_on"])]
-    corpora = feature_files.kinds(train, embeddings, sentences, seed)
+    corpora = feature_files.domains(train, embeddings, sentences, seed)
     if settings["every_variant"]:
-        (merged,) = feature_files.kinds(train, embeddings, sentences, seed, merged=True).values()
+        (merged,) = feature_files.domains(train, embeddings, sentences, seed, merged=True).values()
         fitted = variants(corpora, merged, seed)
     else:
         fitted = iter([("whole", fit(corpora, seed))])
@@ -114,30 +114,32 @@ def ablate(
         else:
             judged[corpus] = (
                 texts[texts.split != "test"],
-                feature_files.Passages(vectors, path),
+                feature_files.EmbeddedCorpus(vectors, path),
             )
     rows = []
     for name, model in fitted:
         log.info("measuring the variant '%s'", name)
         scores = pd.DataFrame(
-            [row for own in held for row in _scores(model, own, seed)],
+            [row for documents in held for row in _scores(model, documents, seed)],
             columns=["document", "shuffle", "coherence"],
         )
-        found = [
+        figures = [
             row | {"corpus": "validation"}
             for row in summarise({seed: scores}, "coherence", resamples)
         ]
-        found += [_agreement(model, *own, resamples) | {"corpus": c} for c, own in judged.items()]
-        rows += [row | {"method": f"{settings['backbone']}, {name}"} for row in found]
+        figures += [
+            _agreement(model, *rated, resamples) | {"corpus": c} for c, rated in judged.items()
+        ]
+        rows += [row | {"method": f"{settings['backbone']}, {name}"} for row in figures]
     record = artifacts.provenance("metrics", [documents, *embeddings, *sentences], **settings)
     artifacts.write_table(out, metrics_frame(rows), record)
 
 
 def _scores(
-    model: Coherence, corpus: list[tuple[pd.Series, Passage]], seed: int
+    model: Coherence, corpus: list[tuple[pd.Series, EmbeddedDocument]], seed: int
 ) -> Iterator[tuple[str, str, float]]:
-    lengths, groups = [len(own) for _, own in corpus], [row.group for row, _ in corpus]
-    for copy in perturbations.draw(lengths, groups, _DAMAGE, _DAMAGED, "ablation", seed):
+    lengths, groups = [len(document) for _, document in corpus], [row.group for row, _ in corpus]
+    for copy in perturbations.draw(lengths, groups, _PERTURBATIONS, _PERTURBED, "ablation", seed):
         row, passage = corpus[copy.document]
         document = f"{row.corpus}/{row.document}"
         if copy.name == ORIGINAL:
@@ -151,7 +153,7 @@ def _scores(
 
 
 def _agreement(
-    model: Coherence, texts: pd.DataFrame, corpus: feature_files.Passages, resamples: int
+    model: Coherence, texts: pd.DataFrame, corpus: feature_files.EmbeddedCorpus, resamples: int
 ) -> dict[str, Any]:
     scores = [
         model(corpus[loading.Version(str(name))], np.arange(length)[None])[0]

@@ -18,5 +18,5 @@ def fetch_backbone(*, settings: dict[str, Any], out: Path) -> None:
     model = settings["model"]
     revision = hub.fetch(model, settings.get("revision"))
     weights = hub.weights_sha256(hub.locate(model, revision))
-    found = {"model": model, "revision": revision, "weights_sha256": weights}
-    artifacts.write_json(out, artifacts.provenance("backbone", **settings) | found)
+    fetched = {"model": model, "revision": revision, "weights_sha256": weights}
+    artifacts.write_json(out, artifacts.provenance("backbone", **settings) | fetched)

@@ -65,7 +65,7 @@ def _result(
     orders = Named(islice(loading.orders(permutations), _MOST_DOCUMENTS))
     names = pa.array(list(orders))
     groups = artifacts.read_groups(scores, "scores")
-    shown = takewhile(len, (own.filter(pc.is_in(own["document"], names)) for own in groups))
+    shown = takewhile(len, (group.filter(pc.is_in(group["document"], names)) for group in groups))
     return Result(
         model,
         pa.concat_tables(shown).to_pandas(strings_to_categorical=True, use_threads=False),

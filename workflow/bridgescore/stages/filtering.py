@@ -74,7 +74,9 @@ def filter_score(
             if source.problem and problems == 1:
                 log.warning("%s; %s lists each row that cannot be read", source.problem, out)
             texts = {"id": str(score.id), "place": source.place, "reason": score.reason}
-            yield asdict(score) | {name: own and encodable(own) for name, own in texts.items()}
+            yield asdict(score) | {
+                name: value and encodable(value) for name, value in texts.items()
+            }
 
     record = artifacts.provenance("filter-scores", [shard, model], **settings)
     artifacts.write_rows(out, rows(), SCHEMA, record | {"signature": fetched["signature"]})
@@ -152,8 +154,8 @@ def _texts(shard: Path, settings: dict[str, Any]) -> Iterator[Text]:
         key: settings[key] for key in ("encoding", "text_field", "id_field") if key in settings
     }
     options = ReadOptions(settings["format"], keep=["*"], whole_names=True, **named)
-    found = chain.from_iterable(readers.files(shard, options))
-    return map(Text.as_markdown, found) if settings["markdown"] else found
+    stream = chain.from_iterable(readers.files(shard, options))
+    return map(Text.as_markdown, stream) if settings["markdown"] else stream
 
 
 def _kept(scores: Path, settings: dict[str, Any]) -> NDArray[np.bool_]:

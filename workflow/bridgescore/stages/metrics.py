@@ -67,9 +67,9 @@ def _part(scores: Path, name: str, shuffle: str) -> pd.DataFrame:
     wanted = pa.array([ORIGINAL, shuffle])
     parts = []
     for group in artifacts.read_groups(scores, "scores", [*KEYS[:2], name]):
-        own = group.filter(pc.is_in(group["shuffle"], wanted))
+        kept = group.filter(pc.is_in(group["shuffle"], wanted))
         parts.append(
-            pa.table({k: own[k].dictionary_encode() for k in KEYS[:2]} | {name: own[name]})
+            pa.table({k: kept[k].dictionary_encode() for k in KEYS[:2]} | {name: kept[name]})
         )
     frame: pd.DataFrame = pa.concat_tables(parts).to_pandas(use_threads=False)
     names = frame["document"].cat.categories
@@ -90,6 +90,6 @@ def measure_sample(
     frames = {"perplexity": artifacts.read_frame(perplexity, "scores")}
     for path in scores:
         frames[place_of(path).scorer] = artifacts.read_frame(path, "scores").iloc[rows]
-    found = [metrics(drawn["corpus"], s, {drawn["seed"]: f}, resamples) for s, f in frames.items()]
+    tables = [metrics(drawn["corpus"], s, {drawn["seed"]: f}, resamples) for s, f in frames.items()]
     record = artifacts.provenance("metrics", [sample, perplexity, *scores], resamples=resamples)
-    artifacts.write_table(out, pd.concat(found), record)
+    artifacts.write_table(out, pd.concat(tables), record)

@@ -21,7 +21,7 @@ def fit_coherence(
 ) -> None:
     """Training and validation documents -> a fitted and calibrated `coherence`."""
     used = feature_files.fitted_on(documents, train_on, sentences)
-    corpora = feature_files.kinds(used, embeddings, sentences, seed)
+    corpora = feature_files.domains(used, embeddings, sentences, seed)
     counts = {name: corpus.documents for name, corpus in corpora.items()}
     inputs = [documents, *embeddings, *sentences]
     record = artifacts.provenance("coherence", inputs, seed=seed, documents=counts)

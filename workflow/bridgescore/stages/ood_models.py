@@ -38,8 +38,8 @@ def ood_tune(
     """A causal model and the training questions -> a Hugging Face folder with the tuned model."""
     table = artifacts.read_frame(questions, "questions")
     training, validation = (
-        list(zip(own.question, own.answer, strict=True))
-        for own in (table[table.split == split] for split in ("train", "validation"))
+        list(zip(part.question, part.answer, strict=True))
+        for part in (table[table.split == split] for split in ("train", "validation"))
     )
     tuning, asked = Tuning(**settings), Prompting(**prompting)
     answerer = Generator(fetched(model), asked, device=device)
@@ -74,21 +74,21 @@ def ood_generate(
 ) -> None:
     """One set's questions -> the fine-tuned model's answers, with every layer's mean states."""
     table = artifacts.read_frame(questions, "questions").drop(columns="repeats")
-    own = table[(table["set"] == name) & table.split.isin(USED)]
+    asked = table[(table["set"] == name) & table.split.isin(USED)]
     answerer = ood_files.tuned(model, device, token_budget)
-    with progress(len(own), name, "question") as bar:
-        found = answerer.generate(own.question.tolist(), bar.update)
-    result = pa.Table.from_pandas(own, preserve_index=False)
-    result = result.append_column("generated", pa.array([g.answer for g in found]))
+    with progress(len(asked), name, "question") as bar:
+        generations = answerer.generate(asked.question.tolist(), bar.update)
+    result = pa.Table.from_pandas(asked, preserve_index=False)
+    result = result.append_column("generated", pa.array([g.answer for g in generations]))
     for field in ("answer_ids", "log_probabilities", "prompt_tokens", "truncated"):
-        result = result.append_column(field, pa.array([getattr(g, field) for g in found]))
+        result = result.append_column(field, pa.array([getattr(g, field) for g in generations]))
     for field in ("answer_states", "prompt_states"):
-        matrix = np.stack([getattr(g, field).ravel() for g in found])
+        matrix = np.stack([getattr(g, field).ravel() for g in generations])
         result = result.append_column(field, artifacts.vector_column(matrix))
-    if cut := sum(g.truncated for g in found):
+    if cut := sum(g.truncated for g in generations):
         log.warning("%s: %d questions were cut to fit the model", name, cut)
     record = artifacts.provenance("generations", [questions, model], set=name)
-    artifacts.write_table(out, result, record | {"layers": len(found[0].answer_states)})
+    artifacts.write_table(out, result, record | {"layers": len(generations[0].answer_states)})
 
 
 def ood_dropout(

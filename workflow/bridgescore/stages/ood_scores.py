@@ -40,12 +40,12 @@ def ood_questions(*, by: str, settings: dict[str, Any], out: Path) -> None:
     rows = pd.DataFrame(row for source in sets for row in _rows(source))
     table = questions.split(rows, by, settings.get("sample"))
     for source in sets:
-        own = table.split[table["set"] == source["name"]].value_counts().to_dict()
-        log.info("%s: %s", source["name"], own)
+        counts = table.split[table["set"] == source["name"]].value_counts().to_dict()
+        log.info("%s: %s", source["name"], counts)
         for split in ("train", "validation", "test") if source["shift"] == "in" else ("test",):
-            if own.get(split, 0) < _FEWEST:
+            if counts.get(split, 0) < _FEWEST:
                 raise InputError(
-                    f"{source['path']}: set '{source['name']}' has {own.get(split, 0)} {split} "
+                    f"{source['path']}: set '{source['name']}' has {counts.get(split, 0)} {split} "
                     f"questions once repeats are left out, and needs {_FEWEST}. Of the set of "
                     f"`shift: in`, the first 60 of each 100 {by} are trained on."
                 )
@@ -81,11 +81,11 @@ def ood_fit(*, generations: Path, settings: dict[str, Any], out: Path) -> None:
     tensors: dict[str, Array] = {}
     names = []
     for name, method in METHODS.items():
-        own = states[method.side]
-        if own.shape[1] < method.fewest_layers:
+        training = states[method.side]
+        if training.shape[1] < method.fewest_layers:
             log.warning("%s is left out, as the model has too few layers for it", name)
             continue
-        tensors |= Fitted.fit(name, own, settings.get("shrinkage")).tensors()
+        tensors |= Fitted.fit(name, training, settings.get("shrinkage")).tensors()
         names.append(name)
     record = artifacts.provenance("gaussians", [generations], **settings)
     artifacts.write_tensors(out, tensors, record | {"methods": names})
@@ -101,8 +101,8 @@ def ood_score(
     training = asked.question[asked.split == "train"].tolist()
     frame = pd.concat([_scored(path, fitted, training) for path in generations], ignore_index=True)
     if entropies:
-        found = pd.concat(artifacts.read_frame(path, "entropies") for path in entropies)
-        frame = frame.merge(found.rename(columns={"entropy": "mc-dropout"}), how="left")
+        dropout = pd.concat(artifacts.read_frame(path, "entropies") for path in entropies)
+        frame = frame.merge(dropout.rename(columns={"entropy": "mc-dropout"}), how="left")
 
     orders = {k: _on_validation(frame, f"dismo-{k}") for k in ORDERS if f"dismo-{k}" in fitted}
     chosen = max(orders, key=orders.__getitem__, default=None)
@@ -124,7 +124,7 @@ def _scored(generations: Path, fitted: Mapping[str, Fitted], training: list[str]
     first_lines = (text.strip().partition("\n")[0] for text in rows.generated)
     columns: dict[str, Any] = {
         "correct": (rows.answer == list(map(final_answer, first_lines))) & (rows.answer != ""),
-        **{name: own.scores(states[METHODS[name].side]) for name, own in fitted.items()},
+        **{name: method.scores(states[METHODS[name].side]) for name, method in fitted.items()},
         "msp": rows.log_probabilities.map(uncertainty.msp),
         "perplexity": rows.log_probabilities.map(uncertainty.perplexity),
         "length": rows.prompt_tokens,
@@ -138,7 +138,9 @@ def _scored(generations: Path, fitted: Mapping[str, Fitted], training: list[str]
 
 def _on_validation(frame: pd.DataFrame, method: str) -> float:
     """The AUROC of validation questions against their own words in a random order."""
-    sides = (frame[method][frame.split == own].to_numpy() for own in ("validation", "scrambled"))
+    sides = (
+        frame[method][frame.split == split].to_numpy() for split in ("validation", "scrambled")
+    )
     return float(auroc(*map(Sample.plain, sides))[0])
 
 

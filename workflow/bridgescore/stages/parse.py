@@ -18,13 +18,13 @@ def parse(*, sentences: Path, parser: Path, out: Path) -> None:
     model = load_parser(parser)
     wanted = (
         (sentence[:_LONGEST], {"document": document, "index": index})
-        for document, own in loading.sentences(sentences).items()
-        for index, sentence in enumerate(own)
+        for document, texts in loading.sentences(sentences).items()
+        for index, sentence in enumerate(texts)
     )
     rows = []
     for tokens, place in model.pipe(wanted, as_tuples=True, batch_size=128):
-        found = roles(tokens)
-        rows.append(place | {"entities": list(found), "roles": "".join(found.values())})
+        entities = roles(tokens)
+        rows.append(place | {"entities": list(entities), "roles": "".join(entities.values())})
     record = artifacts.provenance(
         "entities",
         [sentences, parser],

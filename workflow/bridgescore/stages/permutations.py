@@ -42,7 +42,7 @@ def permute(
 def perturb(
     *, corpus: str, documents: Path, settings: dict[str, Any], seed: int, out: Path
 ) -> None:
-    """Test documents' lengths -> their originals and damaged copies."""
+    """Test documents' lengths -> their originals and perturbed copies."""
     tested = loading.usable(documents, "test")
     tested = tested[tested.corpus == corpus]
     names, purpose = list(tested.document), ("test", settings["seed"], seed, corpus)

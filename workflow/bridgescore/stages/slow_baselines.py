@@ -27,9 +27,9 @@ def score_perplexity(
 
         def score(version: loading.Version, orders: Orders) -> dict[str, Array]:
             texts = map(" ".join, version.of(documents)[orders])
-            found = [-log_likelihood(surprise(text, "", False)) for text in texts]
+            losses = [-log_likelihood(surprise(text, "", False)) for text in texts]
             bar.update(len(orders))
-            return {"perplexity": np.exp(found)}
+            return {"perplexity": np.exp(losses)}
 
         scores_file.write(out, permutations, [sentences, model], score)
 
@@ -47,7 +47,7 @@ def score_detectors(
 ) -> None:
     """Sampled pairs of answers and two language models -> the scores of the detectors."""
     frame = artifacts.read_frame(pairs, "pairs")
-    texts = {name: " ".join(own) for name, own in loading.sentences(sentences).items()}
+    texts = {name: " ".join(parts) for name, parts in loading.sentences(sentences).items()}
     wanted = list(cases(frame[frame.sampled | frame.sampled_matched]))
     rows = []
     with (
@@ -58,13 +58,16 @@ def score_detectors(
         for pair, task, author in wanted:
             text = texts[pair[author]]
             context = texts[pair["question"]] if task == WITH_QUESTION else ""
-            own = surprise(text, context, True)
+            original = surprise(text, context, True)
             others = [surprise(v, context, False) for v in variants(text, max(perturbations))]
             rows.append(
                 {"document": pair[author], "task": task}
-                | {"log-likelihood": detectors.log_likelihood(own)}
-                | {"fast-detectgpt": detectors.fast_detectgpt(own)}
-                | {f"detectgpt-{n}": detectors.detectgpt(own, others[:n]) for n in perturbations}
+                | {"log-likelihood": detectors.log_likelihood(original)}
+                | {"fast-detectgpt": detectors.fast_detectgpt(original)}
+                | {
+                    f"detectgpt-{n}": detectors.detectgpt(original, others[:n])
+                    for n in perturbations
+                }
             )
             bar.update()
     record = artifacts.provenance(

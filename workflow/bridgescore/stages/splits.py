@@ -37,17 +37,17 @@ def split(*, sentences: list[Path], settings: dict[str, Any], out: Path) -> None
 
 def _listed(path: Path, settings: dict[str, Any]) -> Iterator[dict[str, Any]]:
     corpus = loading.corpus_of(path, "sentences")
-    own = settings[corpus]
+    options = settings[corpus]
     given = artifacts.read_table(path, "sentences", ["group", "split"])
-    splits = assign(*given.to_pydict().values(), **own["split"])
+    splits = assign(*given.to_pydict().values(), **options["split"])
 
     def rows() -> Iterator[tuple[dict[str, Any], str]]:
         return zip(artifacts.read_rows(path, "sentences", _COLUMNS), splits, strict=True)
 
-    reasons = exclusions((_as_document(corpus, *pair) for pair in rows()), own["min_sentences"])
+    reasons = exclusions((_as_document(corpus, *pair) for pair in rows()), options["min_sentences"])
     for (row, split), why in zip(rows(), reasons, strict=True):
         yield (
-            {"corpus": corpus, "domain": own["domain"]}
+            {"corpus": corpus, "domain": options["domain"]}
             | {key: row[key] for key in ("document", "place", "group")}
             | {"role": row["role"] or "", "split": split, "sentences": len(row["sentences"])}
             | dict(zip(("reason", "detail"), why or ("", ""), strict=True))
@@ -74,18 +74,20 @@ def overlap(
     # `splits` lists the documents of these files, in their order.
     rows = (row for path in sentences for row in artifacts.read_rows(path, "sentences", _COLUMNS))
     documents = map(_as_document, compared.corpus, compress(rows, wanted), compared.split)
-    found = overlaps(documents)
-    found["left_out"] = found.sign.isin([name for name, sign in SIGNS.items() if sign.reason])
-    for pair in found[found.left_out].drop_duplicates("own").to_dict("records"):
+    matches = overlaps(documents)
+    matches["left_out"] = matches.sign.isin([name for name, sign in SIGNS.items() if sign.reason])
+    for pair in matches[matches.left_out].drop_duplicates("checked").to_dict("records"):
         detail = f"{SIGNS[pair['sign']].reason} {name_of(*compared.iloc[pair['other']])}"
-        frame.loc[compared.index[pair["own"]], ["reason", "detail"]] = ["overlap", detail]
+        frame.loc[compared.index[pair["checked"]], ["reason", "detail"]] = ["overlap", detail]
     for (name, reason), count in Counter(zip(frame.corpus, frame.reason, strict=True)).items():
         if reason:
             log.warning("%s: %d left out (%s); see summary/excluded.csv", name, count, reason)
     _require_splits(frame, needs)
-    own, other = (compared.iloc[found[s]][_SIDE].reset_index(drop=True) for s in ("own", "other"))
+    checked, other = (
+        compared.iloc[matches[s]][_SIDE].reset_index(drop=True) for s in ("checked", "other")
+    )
     pairs = pd.concat(
-        [own, other.add_prefix("other_"), found.drop(columns=["own", "other"])], axis=1
+        [checked, other.add_prefix("other_"), matches.drop(columns=["checked", "other"])], axis=1
     )
     artifacts.write_table(listing, pairs, artifacts.provenance("overlap", [splits, *sentences]))
     artifacts.write_table(out, frame, artifacts.provenance("documents", [splits, *sentences]))
@@ -95,12 +97,12 @@ def _require_splits(documents: pd.DataFrame, needs: dict[str, list[str]]) -> Non
     for corpus, splits in needs.items():
         frame = documents[(documents.corpus == corpus) & (documents.role != "question")]
         for split in splits:
-            own = frame[frame.split == split]
-            if (own.reason == "").any():
+            rows = frame[frame.split == split]
+            if (rows.reason == "").any():
                 continue
             cause = f"it has {len(frame)} in all (a .txt file is one, unless `format` is `lines`)"
-            if len(own):
-                first = own.iloc[0]
+            if len(rows):
+                first = rows.iloc[0]
                 why = f"{first.reason}: {first.detail}"
-                cause = f"all {len(own)} are left out, as {first.place} is ({why})"
+                cause = f"all {len(rows)} are left out, as {first.place} is ({why})"
             raise InputError(f"corpus '{corpus}' has no usable {split} document: {cause}")

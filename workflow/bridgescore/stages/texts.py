@@ -75,11 +75,11 @@ def segment(*, corpus: str, texts: Path, settings: dict[str, Any], out: Path) ->
 def _documents(texts: Path, settings: dict[str, Any]) -> Iterator[dict[str, object]]:
     documents = count = 0
     for row in artifacts.read_rows(texts, "texts"):
-        name, found = row["id"], sentences(row["text"], row["form"], settings["language"])
-        parts = {name: found}
+        name, segments = row["id"], sentences(row["text"], row["form"], settings["language"])
+        parts = {name: segments}
         if settings.get("passages"):
-            runs = passages(name, len(found), **settings["passages"])
-            parts = {f"{name}#{n}": found[r.start : r.stop] for n, r in enumerate(runs, 1)}
+            runs = passages(name, len(segments), **settings["passages"])
+            parts = {f"{name}#{n}": segments[r.start : r.stop] for n, r in enumerate(runs, 1)}
         for document, part in parts.items():
             documents, count = documents + 1, count + len(part)
             yield (

@@ -125,7 +125,9 @@ def write_rows(
     path: Path, rows: Iterable[Mapping[str, object]], schema: pa.Schema, record: Record
 ) -> None:
     stream = iter(rows)
-    tables = (pa.Table.from_pylist(own, schema) for own in iter(lambda: [*islice(stream, 64)], []))
+    tables = (
+        pa.Table.from_pylist(batch, schema) for batch in iter(lambda: [*islice(stream, 64)], [])
+    )
     write_tables(path, chain([schema.empty_table()], tables), record)
 
 

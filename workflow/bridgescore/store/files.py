@@ -50,9 +50,9 @@ def shard_name(number: int, count: int) -> str:
 
 def whole_shards(folder: Path) -> list[Path]:
     """A folder's shards in order, or none if any is missing."""
-    found = sorted(folder.glob("*.parquet"))
-    names = [shard_name(number, len(found)) for number in range(1, len(found) + 1)]
-    return found if [path.name for path in found] == names else []
+    paths = sorted(folder.glob("*.parquet"))
+    names = [shard_name(number, len(paths)) for number in range(1, len(paths) + 1)]
+    return paths if [path.name for path in paths] == names else []
 
 
 def write_text(path: Path, text: str) -> None:

@@ -20,7 +20,7 @@ class Finding:
 
 @dataclass
 class _Recorded:
-    own: str | None = None  # the file's hash when it was written
+    digest: str | None = None  # the file's hash when it was written
     inputs: dict[Path, str] = field(default_factory=dict)
     damage: str | None = None
 
@@ -35,7 +35,7 @@ class Run:
             raise InputError(f"{folder}: this is not the folder of a run; {hint}")
         self._folder, self._name = folder, folder.resolve().name
         self._files: dict[Path, _Recorded] = {}
-        self._found: dict[Path, Finding] = {}
+        self._findings: dict[Path, Finding] = {}
         self._hash = functools.cache(sha256)
         self._read_receipts()
         for path in visible_files(folder):
@@ -46,7 +46,7 @@ class Run:
         """For every file that is there or should be, and each outside input that has changed."""
         for path in self._files:
             self._finding(path)
-        return sorted(self._found.values(), key=lambda finding: finding.path)
+        return sorted(self._findings.values(), key=lambda finding: finding.path)
 
     def _read_receipts(self) -> None:
         receipts = (self._folder / "logs").rglob("*.json")
@@ -58,7 +58,7 @@ class Run:
                 for output, digest in record["outputs"].items():
                     self._files[self._located(output)] = _Recorded(digest, self._inputs(record))
             except (InputError, LookupError, TypeError, AttributeError):
-                self._found[path] = Finding(path, "changed", "this receipt cannot be read")
+                self._findings[path] = Finding(path, "changed", "this receipt cannot be read")
 
     def _read_record(self, path: Path) -> None:
         recorded = self._files.setdefault(path, _Recorded())
@@ -78,15 +78,15 @@ class Run:
         return self._folder.absolute().joinpath("..", "..").resolve() / path
 
     def _finding(self, path: Path) -> Finding:
-        if path not in self._found:
-            self._found[path] = Finding(path, "ok")  # were a record to name itself
-            self._found[path] = Finding(path, *self._status(path, self._files[path]))
-        return self._found[path]
+        if path not in self._findings:
+            self._findings[path] = Finding(path, "ok")  # were a record to name itself
+            self._findings[path] = Finding(path, *self._status(path, self._files[path]))
+        return self._findings[path]
 
     def _status(self, path: Path, recorded: _Recorded) -> tuple[str, str]:
         if not path.exists():
             return "missing", "a job wrote it, and it is gone"
-        if recorded.own not in (None, self._hash(path)):
+        if recorded.digest not in (None, self._hash(path)):
             return "changed", "it differs from what its job wrote"
         if recorded.damage:
             return "changed", recorded.damage
@@ -94,7 +94,7 @@ class Run:
         for source, fault in zip(recorded.inputs, faults, strict=True):
             if fault:
                 return "stale", f"its input {source} {fault}"
-        if recorded.own is None:
+        if recorded.digest is None:
             return "unrecorded", "no receipt in logs/ has its hash"
         return "ok", ""
 
@@ -103,11 +103,11 @@ class Run:
         inside = source.is_relative_to(self._folder)
         if not source.exists():
             if not inside or not self._within(source):
-                self._found[source] = Finding(source, "missing", "a job read it, and it is gone")
+                self._findings[source] = Finding(source, "missing", "a job read it, and it is gone")
             return "is missing"
         if self._hash(source) != digest:
             if not inside:
-                self._found[source] = Finding(source, "changed", "it differs from what was read")
+                self._findings[source] = Finding(source, "changed", "it differs from what was read")
             return "is not what it was made from"
         statuses = {self._finding(path).status for path in self._within(source)}
         return next((f"is {bad}" for bad in ("changed", "stale") if bad in statuses), None)

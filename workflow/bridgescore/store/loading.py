@@ -26,9 +26,9 @@ def usable(documents: Path, split: str) -> pd.DataFrame:
 
 
 def shards(folder: Path) -> list[Path]:
-    if not (found := whole_shards(folder)):
+    if not (paths := whole_shards(folder)):
         raise InputError(f"{folder}: some of its shards are missing; delete it and run again")
-    return found
+    return paths
 
 
 def corpus_of(path: Path, kind: str) -> str:
@@ -64,8 +64,8 @@ def by_domain(paths: Iterable[Path], kind: str, documents: pd.DataFrame) -> dict
     """The arrays of these documents, from several corpora's embeddings or trajectories."""
     domains: dict[str, Spool[Array]] = defaultdict(Spool)
     for path in paths:
-        own = documents[documents.corpus == corpus_of(path, kind)]
-        domain = dict(zip(own.document, map(sys.intern, own.domain), strict=True))
+        rows = documents[documents.corpus == corpus_of(path, kind)]
+        domain = dict(zip(rows.document, map(sys.intern, rows.domain), strict=True))
         for document, array in vectors(path, kind):
             if document in domain:
                 domains[domain[document]].append(array)
@@ -107,7 +107,7 @@ def versions(permutations: Path) -> Iterator[tuple[Version, Orders]]:
 
 def versions_in(table: pa.Table) -> Iterator[tuple[Version, Orders]]:
     if "donor" not in table.column_names:
-        yield from ((Version(document), own) for document, own in _orders_in(table))
+        yield from ((Version(document), copies) for document, copies in _orders_in(table))
         return
     for document, donor, rows in table.to_pandas()[["document", "donor", "order"]].to_numpy():
         unchanged = np.arange(len(rows), dtype=np.int32)[None]
@@ -117,9 +117,9 @@ def versions_in(table: pa.Table) -> Iterator[tuple[Version, Orders]]:
 def covariance_of(path: Path, domain: str | None) -> tuple[Array, float]:
     """A domain's covariance and BBScore variance. One that has none gets the domains' mean."""
     frame = artifacts.read_frame(path, "covariance")
-    own = frame[frame.domain == domain] if domain in set(frame.domain) else frame
-    covariance = np.average(list(map(np.stack, own.covariance)), axis=0, weights=own.documents)
-    return covariance, float(np.average(own.bbscore_variance, weights=own.documents))
+    rows = frame[frame.domain == domain] if domain in set(frame.domain) else frame
+    covariance = np.average(list(map(np.stack, rows.covariance)), axis=0, weights=rows.documents)
+    return covariance, float(np.average(rows.bbscore_variance, weights=rows.documents))
 
 
 def _named(pairs: Iterable[tuple[str, Item]], wanted: Container[str] | None) -> Named[Item]:

@@ -21,13 +21,13 @@ def write(
     """Originals and copies alike pass through `score`."""
 
     def scored(group: pa.Table) -> pa.Table:
-        found, lengths = [], []
+        parts, lengths = [], []
         for version, orders in loading.versions_in(group):
-            found.append(score(version, orders))
+            parts.append(score(version, orders))
             lengths += [orders.shape[1]] * len(orders)
         table = group.select(KEYS[:2]).append_column("sentences", pa.array(lengths, pa.int32()))
-        for name in found[0]:
-            table = table.append_column(name, pa.array(np.concatenate([s[name] for s in found])))
+        for name in parts[0]:
+            table = table.append_column(name, pa.array(np.concatenate([s[name] for s in parts])))
         return table
 
     drawn = artifacts.read_record(permutations, "permutations")["parameters"]

@@ -52,7 +52,7 @@ class CausalAssessor:
             advance(len(reading) - (len(windows) > 1))
         values = joined(windows) | wording(sentences)
         scores = self.coherence(summary(values, opens_section))
-        details = {name: float(own) for name, own in scores.items()}
+        details = {name: float(score) for name, score in scores.items()}
         return Assessment(
             coherence=details.pop("coherence"),
             surprises=partial(self.coherence.surprises, values),

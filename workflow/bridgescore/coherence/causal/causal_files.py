@@ -54,7 +54,9 @@ def paired(passages: Iterable[Path], others: Iterable[Path]) -> list[tuple[Path,
 def listed(passages: Path) -> pd.DataFrame:
     """With `KEYS`, and the number of `words`."""
     frame, (use, name) = artifacts.read_frame(passages, "passages"), named(passages, "passages")
-    words = [sum(len(words_of(sentence)) for sentence in own) for own in frame.sentences]
+    words = [
+        sum(len(words_of(sentence)) for sentence in sentences) for sentences in frame.sentences
+    ]
     return frame.assign(use=use, set=name, words=words)
 
 

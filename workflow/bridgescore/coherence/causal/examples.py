@@ -13,7 +13,13 @@ from bridgescore.coherence.interface import Documents
 from bridgescore.evaluation.rewrites import FOREIGN, START, Copy, copies
 from bridgescore.evaluation.shuffles import ORIGINAL
 
-DAMAGE = "shuffle", "salad", "loop", "spam", "stitched"  # what `coherence` must tell from sound
+DEGRADING = (
+    "shuffle",
+    "salad",
+    "loop",
+    "spam",
+    "stitched",
+)  # what `coherence` must tell from undamaged
 
 # Of every eight passages, those that get each perturbation. A copy costs a pass or two.
 Schedule = Mapping[str, range]
@@ -90,7 +96,9 @@ def read(
         pairs = zip(copy.origins, copy.sentences, strict=True)
         labels = {
             "origin": np.array(copy.origins, float),
-            "intact": np.array([at != FOREIGN and original[at] == own for at, own in pairs], float),
+            "intact": np.array(
+                [at != FOREIGN and original[at] == text for at, text in pairs], float
+            ),
         }
         features = joined(map(window_features, windows)) | wording(copy.sentences) | labels
         yield Example(domain, passage, copy.perturbation, features)

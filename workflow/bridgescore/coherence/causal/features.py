@@ -6,7 +6,7 @@ import numpy as np
 
 from bridgescore.coherence.causal.canonical import caseless
 from bridgescore.coherence.causal.reading import Floats, Reading
-from bridgescore.coherence.document import Passage
+from bridgescore.coherence.document import EmbeddedDocument
 from bridgescore.coherence.novelty import repeated
 
 Features = dict[str, Floats]
@@ -21,8 +21,8 @@ def window_features(reading: Reading) -> Features:
     sizes = np.array([len(ids) for ids in reading.tokens], np.float32)
     owner = np.repeat(np.arange(len(reading)), sizes.astype(int))
     passes = reading.context, reading.alone
-    likely, likely_alone = (np.concatenate([p.log_probability for p in own]) for own in passes)
-    context, alone = (np.array([p.states for p in own]) for own in passes)
+    likely, likely_alone = (np.concatenate([p.log_probability for p in side]) for side in passes)
+    context, alone = (np.array([p.states for p in side]) for side in passes)
     # A language model predicts a repeat well, and that is no merit of the text.
     new = _first_ngrams([token for ids in reading.tokens for token in ids])
     gains = (likely - likely_alone).clip(-_LARGEST_GAIN, _LARGEST_GAIN)
@@ -49,25 +49,28 @@ def window_features(reading: Reading) -> Features:
 def joined(windows: Iterable[Features]) -> Features:
     """A document's, from those of its windows, each of which starts with the last one's end."""
     first, *rest = windows
-    return {name: np.concatenate([first[name], *(own[name][1:] for own in rest)]) for name in first}
+    return {
+        name: np.concatenate([first[name], *(window[name][1:] for window in rest)])
+        for name in first
+    }
 
 
 def wording(sentences: Sequence[str]) -> Features:
     """The features that need no model, and look at the whole document."""
-    passage = Passage.of(np.ones((len(sentences), 1)), list(map(caseless, sentences)))
+    passage = EmbeddedDocument.of(np.ones((len(sentences), 1)), list(map(caseless, sentences)))
     shares, seen = repeated(passage), set()
     for index, words in enumerate(passage.words):
         if words.key in seen and words.size >= _LONG_REPEAT:
             shares[index] = 1
         seen.add(words.key)
-    return {"words": np.array([own.size for own in passage.words], float), "repeated": shares}
+    return {"words": np.array([words.size for words in passage.words], float), "repeated": shares}
 
 
 def _first_ngrams(ids: Sequence[int]) -> Floats:
     """1 for each token, or 0 if it ends a trigram that has occurred before."""
     firsts: dict[tuple[int, ...], int] = {}
     ngrams = (tuple(ids[max(end - _NGRAM, 0) : end]) for end in range(1, len(ids) + 1))
-    return np.array([firsts.setdefault(own, at) == at for at, own in enumerate(ngrams)], float)
+    return np.array([firsts.setdefault(ngram, at) == at for at, ngram in enumerate(ngrams)], float)
 
 
 def _neighbour_similarity(states: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""Choose the mixing weights: to agree with people, and to tell sound text from damaged."""
+"""Choose the mixing weights: to agree with people, and to tell undamaged text from damaged."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 
 from bridgescore.arrays import Array
-from bridgescore.coherence.causal.calibrating import Probed, Sound, summaries
-from bridgescore.coherence.causal.examples import DAMAGE
+from bridgescore.coherence.causal.calibrating import Originals, Probed, summaries
+from bridgescore.coherence.causal.examples import DEGRADING
 from bridgescore.coherence.causal.model import Mixing, Summary, standardised
 from bridgescore.evaluation.accuracy import mixed
 from bridgescore.evaluation.agreement import spearman
@@ -26,7 +26,7 @@ _EVALUATIONS = 200
 class Rated(NamedTuple):
     """The texts of one set that are long enough for a score."""
 
-    found: Summary
+    summary: Summary
     ratings: Array
     groups: NDArray[np.intp]  # from 0; a text is compared only with those of its own
 
@@ -44,17 +44,19 @@ def fit(probed: Sequence[Probed], rated: Sequence[Rated]) -> Mixing:
 
 
 def _merit(probed: Sequence[Probed], rated: Sequence[Rated]) -> Callable[[Mixing], float]:
-    sound, perturbations = Sound(probed), np.array([own.perturbation for own in probed])
-    found = [summaries([own.values for own in probed]), *(own.found for own in rated)]
-    standards = [standardised(own, sound.parts) for own in found]
+    reference, perturbations = Originals(probed), np.array([item.perturbation for item in probed])
+    summarised = [summaries([item.values for item in probed]), *(texts.summary for texts in rated)]
+    standards = [standardised(summary, reference.parts) for summary in summarised]
 
     def merit(mixing: Mixing) -> float:
-        total = sound.total(mixing)
-        scores, *of_rated = (total(mixing(own), own.words) for own in standards)
+        total = reference.total(mixing)
+        scores, *of_rated = (total(mixing(standard), standard.words) for standard in standards)
         originals = scores[perturbations == ORIGINAL]
-        aurocs = [_auroc(originals, scores[perturbations == name]) for name in DAMAGE]
+        aurocs = [_auroc(originals, scores[perturbations == name]) for name in DEGRADING]
         pairs = zip(of_rated, rated, strict=True)
-        agreements = [spearman(own, texts.ratings, texts.groups) for own, texts in pairs]
+        agreements = [
+            spearman(rated_scores, texts.ratings, texts.groups) for rated_scores, texts in pairs
+        ]
         return float(np.mean(agreements or [0]) + _AUROC_WORTH * np.sum(aurocs))
 
     return merit

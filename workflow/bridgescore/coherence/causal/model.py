@@ -8,12 +8,12 @@ import numpy as np
 from scipy.special import log_ndtr, ndtr
 
 from bridgescore.arrays import Array
-from bridgescore.coherence.calibration import Scale
+from bridgescore.coherence.calibration import LengthCalibration
 from bridgescore.coherence.causal.features import Features
 from bridgescore.coherence.interface import PARTS
 from bridgescore.coherence.stored import Stored
 
-_PROBE_WEIGHT = 3  # at which the probe and the gain vary about as much among sound texts
+_PROBE_WEIGHT = 3  # at which the probe and the gain vary about as much among undamaged texts
 _AT_HEADING = 0.1  # a transition's weight there: a new section may change the subject
 _UNREADABLE = -2  # the standard score of fluency at which good connection counts half
 _USUAL_REPETITION = -1  # the standard score of novelty down to which a text is hardly faulted
@@ -40,7 +40,9 @@ class Probes:
     def __call__(self, features: Features) -> Features:
         """A value from each probe in place of the states, which are large."""
         values = {name: applied(probe, features) for name, probe in vars(self).items()}
-        return {name: own.astype(float) for name, own in features.items() if own.ndim == 1} | values
+        return {
+            name: column.astype(float) for name, column in features.items() if column.ndim == 1
+        } | values
 
 
 def applied(probe: Mapping[str, Array], features: Features) -> Array:
@@ -107,19 +109,19 @@ class Mixing:
 
 @dataclass(frozen=True)
 class Calibration:
-    """Each turns a value into a standard score among sound texts of as many words."""
+    """Each turns a value into a standard score among undamaged texts of as many words."""
 
-    fluency: Scale
-    connection: Scale
-    order: Scale
-    novelty: Scale
-    transition: Scale
-    total: Scale
+    fluency: LengthCalibration
+    connection: LengthCalibration
+    order: LengthCalibration
+    novelty: LengthCalibration
+    transition: LengthCalibration
+    total: LengthCalibration
 
 
-def standardised(found: Summary, scales: Mapping[str, Scale]) -> Summary:
-    scores = {name: scales[name](getattr(found, name), found.words) for name in PARTS}
-    return found._replace(**scores)
+def standardised(document: Summary, scales: Mapping[str, LengthCalibration]) -> Summary:
+    scores = {name: scales[name](getattr(document, name), document.words) for name in PARTS}
+    return document._replace(**scores)
 
 
 @dataclass(frozen=True)
@@ -130,15 +132,15 @@ class CausalCoherence(Stored):
     mixing: Mixing
     calibration: Calibration
 
-    def __call__(self, found: Summary) -> dict[str, Array]:
+    def __call__(self, document: Summary) -> dict[str, Array]:
         """`coherence`, its four parts, and `raw`."""
-        standard = standardised(found, vars(self.calibration))
-        raw = self.calibration.total(self.mixing(standard), found.words)
+        standard = standardised(document, vars(self.calibration))
+        raw = self.calibration.total(self.mixing(standard), document.words)
         parts = {name: ndtr(getattr(standard, name)) for name in PARTS}
-        return {"coherence": ndtr(raw), **parts, "novelty": found.novelty, "raw": raw}
+        return {"coherence": ndtr(raw), **parts, "novelty": document.novelty, "raw": raw}
 
     def surprises(self, values: Features) -> Array:
-        """For each transition, -log of the share of sound texts' transitions that are weaker."""
+        """For each transition, -log of the share of those in undamaged texts that are weaker."""
         standard = self.calibration.transition(strengths(values), values["words"].sum())
         result: Array = -log_ndtr(standard)
         return result

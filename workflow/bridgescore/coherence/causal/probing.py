@@ -1,4 +1,4 @@
-"""Fit the probes: ridge regressions that tell a sound text's sentences from a perturbed one's."""
+"""Fit the probes: ridge regressions that tell an original's sentences from a perturbed copy's."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
@@ -56,11 +56,11 @@ def _stacked(examples: Sequence[Example], folds: Sequence[int]) -> list[Probe]:
     ridges = [_ridges(examples, folds, _ORDER, (name,)) for name in _ORDER_FEATURES]
     rows = [pair for pair in zip(examples, folds, strict=True) if _takes(pair[0], ("shuffle",))]
     means = np.array(
-        [[applied(own[fold], row.features)[1:].mean() for own in ridges] for row, fold in rows]
+        [[applied(ridge[fold], row.features)[1:].mean() for ridge in ridges] for row, fold in rows]
     )
-    sound = np.array([row.perturbation == ORIGINAL for row, _ in rows])
-    centres, spreads = means[~sound].mean(axis=0), means[sound].std(axis=0) + 1e-9
-    shares = _logistic((means - centres) / spreads, sound) / spreads
+    originals = np.array([row.perturbation == ORIGINAL for row, _ in rows])
+    centres, spreads = means[~originals].mean(axis=0), means[originals].std(axis=0) + 1e-9
+    shares = _logistic((means - centres) / spreads, originals) / spreads
     stacks = []
     for probes in zip(*ridges, strict=True):
         # With this bias, the transitions of a shuffled text have a mean of 0.
@@ -90,12 +90,12 @@ def _ridges(
     scatters = []
     for fold_tables in tables:
         centred = [table - centre for table in fold_tables] or [every[:1] * 0]
-        rows = np.concatenate([own + task.pooling * own.mean(axis=0) for own in centred])
+        rows = np.concatenate([table + task.pooling * table.mean(axis=0) for table in centred])
         scatters.append((rows.T @ rows).astype(float))
     total, penalty = np.sum(scatters, axis=0), np.diag(task.ridge * len(every) * variance[:-1])
     sizes = [examples[0].features[name][0].size for name in names]
     probes: list[Probe] = []
-    for scatter in [*(total - own for own in scatters), total]:
+    for scatter in [*(total - part for part in scatters), total]:
         weights = solve(scatter[:-1, :-1] + penalty, scatter[:-1, -1], assume_a="pos")
         parts = dict(zip(names, np.split(weights, np.cumsum(sizes)[:-1]), strict=True))
         probes.append(parts | {"bias": np.array([centre[-1] - centre[:-1] @ weights])})

@@ -11,7 +11,7 @@ import numpy as np
 from bridgescore.arrays import MIN_SENTENCES, Array
 from bridgescore.backbone.spec import BackboneSpec
 from bridgescore.bridge.encoder import Encoder
-from bridgescore.coherence.document import Passage
+from bridgescore.coherence.document import EmbeddedDocument
 from bridgescore.coherence.features.model import Coherence
 from bridgescore.coherence.interface import Advance, Assessment, Documents, Sections
 from bridgescore.coherence.novelty import repeated, repetitive
@@ -20,7 +20,7 @@ from bridgescore.threads import one_blas_thread
 if TYPE_CHECKING:
     from bridgescore.backbone.model import Backbone
 
-_PLAIN = -2.5  # the standard score of freshness below which a warning is given
+_PLAIN = -2.5  # the standard score of lexical novelty below which a warning is given
 
 
 class Embeddings(NamedTuple):
@@ -66,7 +66,7 @@ class Embedding:
         matrix, cut = np.concatenate(vectors), np.concatenate(cuts)
         row = {sentence: index for index, sentence in enumerate(distinct)}
         rows = ([row[sentence] for sentence in sentences] for sentences in documents)
-        return [Embeddings(matrix[own], int(cut[own].sum())) for own in rows]
+        return [Embeddings(matrix[indices], int(cut[indices].sum())) for indices in rows]
 
 
 @dataclass(frozen=True)
@@ -84,22 +84,22 @@ class EmbeddingAssessor:
             return list(map(self.assessment, documents, embedded))
 
     def assessment(self, sentences: Sequence[str], embedded: Embeddings) -> Assessment:
-        passage, coherence = Passage.of(embedded.vectors, sentences), self.coherence
-        shares = repeated(passage)
+        document, coherence = EmbeddedDocument.of(embedded.vectors, sentences), self.coherence
+        shares = repeated(document)
         warnings = repetitive(sentences, shares)
-        if not warnings and coherence.freshness(passage) < _PLAIN:
+        if not warnings and coherence.lexical_novelty(document) < _PLAIN:
             warnings.append(
                 "plain: its words are shorter or less varied than in nearly all of the model's "
                 "documents, and coherence is lowered for it"
             )
-        if len({words.key for words in passage.words}) > 2 * coherence.longest:
+        if len({words.key for words in document.words}) > 2 * coherence.longest:
             warnings.append(
                 f"length: the model is calibrated on documents of up to {coherence.longest} "
                 "sentences, and coherence compares this one with those"
             )
         return Assessment(
-            coherence=float(coherence(passage, np.arange(len(passage))[None])[0]),
-            surprises=partial(coherence.surprises, passage),
+            coherence=float(coherence(document, np.arange(len(document))[None])[0]),
+            surprises=partial(coherence.surprises, document),
             repeated=shares,
             trajectory=self.encoder(embedded.vectors),
             warnings=warnings,

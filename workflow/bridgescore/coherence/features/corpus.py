@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bridgescore.arrays import MIN_SENTENCES
-from bridgescore.coherence.document import Passage
+from bridgescore.coherence.document import EmbeddedDocument
 from bridgescore.coherence.features.statistics import Sums, sums_of
 from bridgescore.store.seeding import generator
 
@@ -15,7 +15,7 @@ _KEPT, _SENTENCES = 400, 128  # documents in the sample, and of each
 
 @dataclass(frozen=True)
 class Sampled:
-    passage: Passage
+    document: EmbeddedDocument
     group: object
     fold: int
 
@@ -29,15 +29,15 @@ class Corpus:
         self._folds = {} if folds is None else folds
         self._random = generator("coherence", seed)
 
-    def add(self, passage: Passage, group: str | None = None) -> None:
-        start = passage.take(np.arange(min(len(passage), _SENTENCES)))
+    def add(self, document: EmbeddedDocument, group: str | None = None) -> None:
+        start = document.take(np.arange(min(len(document), _SENTENCES)))
         if len({words.key for words in start.words}) < MIN_SENTENCES:
             return
-        sizes = [float(own.get("documents", 0)) for own in self.sums]
+        sizes = [float(sums.get("documents", 0)) for sums in self.sums]
         fold = int(np.argmin(sizes + self._random.random(FOLDS)))  # one of the smallest
         if group is not None:
             fold = self._folds.setdefault(group, fold)
-        for name, values in sums_of(passage).items():
+        for name, values in sums_of(document).items():
             self.sums[fold][name] = self.sums[fold].get(name, 0) + values
         self.documents += 1
         # A reservoir: each document is as likely to be kept as any other.

@@ -1,4 +1,4 @@
-"""Sampled documents and damaged copies, as cues from habits that have not seen them."""
+"""Sampled documents and perturbed copies, as features from statistics that have not seen them."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,20 +8,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bridgescore.arrays import MIN_SENTENCES, Array
-from bridgescore.coherence.document import Passage
+from bridgescore.coherence.document import EmbeddedDocument
 from bridgescore.coherence.features import statistics
 from bridgescore.coherence.features.corpus import FOLDS, Corpus, Sampled
-from bridgescore.coherence.features.statistics import Habits
-from bridgescore.coherence.features.transitions import cues
-from bridgescore.coherence.novelty import freshness
+from bridgescore.coherence.features.statistics import DomainStatistics
+from bridgescore.coherence.features.transitions import features
+from bridgescore.coherence.novelty import lexical_novelty
 from bridgescore.errors import InputError
 from bridgescore.evaluation import perturbations
 from bridgescore.evaluation.shuffles import PAPER_SHUFFLES, draw_all
 from bridgescore.store.seeding import generator
 
-_BORROWED = 0.15  # the weight of other kinds' documents in a kind's habits
+_BORROWED = 0.15  # the weight of other domains' documents in a domain's statistics
 _COPIES = 2
-_DAMAGE = ("reversal", "swap", "insertion", "splice", "deletion")
+_PERTURBATIONS = ("reversal", "swap", "insertion", "splice", "deletion")
 _OPENINGS = 0.3  # the share of documents whose first few sentences are an example too
 
 
@@ -29,65 +29,67 @@ _OPENINGS = 0.3  # the share of documents whose first few sentences are an examp
 class Example:
     """A document and then its copies, without repeats."""
 
-    kind: str
+    domain: str
     names: list[str]
-    cues: list[Array]  # for each, (steps, cues)
+    features: list[Array]  # for each, (steps, features)
     broken: list[NDArray[np.bool_]]  # which of its steps the document does not have
-    freshness: float  # these two are the document's
+    lexical_novelty: float  # these two are the document's
     distinct: float  # the share of its sentences that are no repeats
 
 
-def habits_of(corpora: Mapping[str, Corpus], kind: str, without: int | None = None) -> Habits:
+def statistics_of(
+    corpora: Mapping[str, Corpus], domain: str, without: int | None = None
+) -> DomainStatistics:
     """`without` is a fold to leave out."""
     kept = {
         name: [sums for fold, sums in enumerate(corpus.sums) if fold != without]
         for name, corpus in corpora.items()
     }
-    own = statistics.total((1, sums) for sums in kept.pop(kind))
-    if not own:
-        raise InputError(f"{kind}: fitting needs documents of two or more groups")
+    local = statistics.total((1, sums) for sums in kept.pop(domain))
+    if not local:
+        raise InputError(f"{domain}: fitting needs documents of two or more groups")
     others = ((_BORROWED, sums) for parts in kept.values() for sums in parts)
-    sums = statistics.total([(1, own), *others])
+    sums = statistics.total([(1, local), *others])
     # An unseen word must be as rare with a fold left out as with none, or calibration is off.
-    whole = sum(c.documents * (1 if name == kind else _BORROWED) for name, c in corpora.items())
+    whole = sum(c.documents * (1 if name == domain else _BORROWED) for name, c in corpora.items())
     sums = statistics.total([(whole / float(sums["documents"]), sums)])
-    return statistics.solve(sums, own["means"] / own["documents"])
+    return statistics.solve(sums, local["means"] / local["documents"])
 
 
 def examples(corpora: Mapping[str, Corpus], seed: int) -> Iterator[Example]:
-    for kind, corpus in corpora.items():
-        folds = [habits_of(corpora, kind, fold) for fold in range(FOLDS)]
-        sample = [*corpus.sample, *_openings(corpus.sample, generator("openings", seed, kind))]
-        passages = [_distinct(own.passage) for own in sample]
-        lengths, groups = list(map(len, passages)), [own.group for own in sample]
-        drawn = perturbations.draw(lengths, groups, _DAMAGE, _COPIES, "fit", seed, kind)
+    for domain, corpus in corpora.items():
+        folds = [statistics_of(corpora, domain, fold) for fold in range(FOLDS)]
+        sample = [*corpus.sample, *_openings(corpus.sample, generator("openings", seed, domain))]
+        documents = [_distinct(sampled.document) for sampled in sample]
+        lengths, groups = list(map(len, documents)), [sampled.group for sampled in sample]
+        drawn = perturbations.draw(lengths, groups, _PERTURBATIONS, _COPIES, "fit", seed, domain)
         for index, (_, *copies) in groupby(drawn, lambda copy: copy.document):
-            passage, own = passages[index], folds[sample[index].fold]
+            document, unseen = documents[index], folds[sample[index].fold]
             names, orders = draw_all(
-                len(passage), PAPER_SHUFFLES, _COPIES, "fit", seed, kind, index
+                len(document), PAPER_SHUFFLES, _COPIES, "fit", seed, domain, index
             )
-            found, broken = list(cues(passage, own, orders)), list(np.diff(orders) != 1)
+            rows, broken = list(features(document, unseen, orders)), list(np.diff(orders) != 1)
             for copy in copies:
-                both = passage if copy.donor is None else passage + passages[copy.donor]
+                both = document if copy.donor is None else document + documents[copy.donor]
                 names.append(copy.name)
-                found += [*cues(both.take(copy.order), own, np.arange(len(copy.order))[None])]
-                broken.append(perturbations.broken(copy.order, len(passage)))
-            fresh = float(freshness(passage, orders[:1])[0])
+                rows += [*features(both.take(copy.order), unseen, np.arange(len(copy.order))[None])]
+                broken.append(perturbations.broken(copy.order, len(document)))
+            novelty = float(lexical_novelty(document, orders[:1])[0])
             yield Example(
-                kind, names, found, broken, fresh, len(passage) / len(sample[index].passage)
+                domain, names, rows, broken, novelty, len(document) / len(sample[index].document)
             )
 
 
-def _distinct(passage: Passage) -> Passage:
-    distinct, orders = passage.distinct(np.arange(len(passage))[None])
+def _distinct(document: EmbeddedDocument) -> EmbeddedDocument:
+    distinct, orders = document.distinct(np.arange(len(document))[None])
     return distinct.take(orders[0])
 
 
 def _openings(sample: Sequence[Sampled], random: np.random.Generator) -> Iterator[Sampled]:
     """They stand for documents that are shorter than nearly all of the corpus's own."""
-    shortest = np.quantile([len(own.passage) for own in sample], 0.02)
-    for own in sample:
+    shortest = np.quantile([len(sampled.document) for sampled in sample], 0.02)
+    for item in sample:
         length = int(np.exp(random.uniform(np.log(MIN_SENTENCES), np.log(shortest))))
-        passage = _distinct(own.passage)
-        if random.random() < _OPENINGS and MIN_SENTENCES <= length < min(shortest, len(passage)):
-            yield Sampled(passage.take(np.arange(length)), own.group, own.fold)
+        document = _distinct(item.document)
+        if random.random() < _OPENINGS and MIN_SENTENCES <= length < min(shortest, len(document)):
+            yield Sampled(document.take(np.arange(length)), item.group, item.fold)

@@ -1,27 +1,27 @@
 """The fitted `coherence`, and how it scores a document's orders."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 import numpy as np
 from scipy.special import log_ndtr, ndtr, softmax
 
 from bridgescore.arrays import MIN_SENTENCES, Array
-from bridgescore.coherence.calibration import Scale
-from bridgescore.coherence.document import Integers, Passage
-from bridgescore.coherence.features.statistics import Habits
-from bridgescore.coherence.features.transitions import cues
-from bridgescore.coherence.novelty import freshness
+from bridgescore.coherence.calibration import LengthCalibration
+from bridgescore.coherence.document import EmbeddedDocument, Integers
+from bridgescore.coherence.features.statistics import DomainStatistics
+from bridgescore.coherence.features.transitions import features
+from bridgescore.coherence.novelty import lexical_novelty
 from bridgescore.coherence.stored import Stored
 
 _REPEATS = 10  # standard scores lost for each unit of log(sentences / distinct sentences)
-_UNLIKELY = 0.01  # the share that a kind must pass to have a say
+_UNLIKELY = 0.01  # the share that a domain must pass to have a say
 
 
 @dataclass(frozen=True)
 class Network:
-    """A step's cues -> its link: higher is more like a step of a sound text."""
+    """A step's features -> its transition score, which is high in undamaged text."""
 
     centre: Array
     direct: Array
@@ -29,8 +29,8 @@ class Network:
     bias: Array
     output: Array
 
-    def __call__(self, found: Array) -> Array:
-        inputs = found.astype(np.float64) - self.centre
+    def __call__(self, values: Array) -> Array:
+        inputs = values.astype(np.float64) - self.centre
         result: Array = (
             inputs @ self.direct + np.tanh(inputs @ self.hidden + self.bias) @ self.output
         )
@@ -38,23 +38,24 @@ class Network:
 
 
 @dataclass(frozen=True)
-class Kind:
-    """A kind of text: one corpus of those that were fitted on."""
+class Domain:
+    """One corpus of those that were fitted on."""
 
-    habits: Habits
-    sign: Array  # its log odds are this times a document's mean embedding, with a 1 appended
-    step: Scale  # of a link
-    order: Scale  # of a document's mean link
-    freshness: Scale
-    total: Scale
+    statistics: DomainStatistics = field(metadata={"key": "habits"})
+    # Its log odds are this times a document's mean embedding, with a 1 appended.
+    discriminant: Array = field(metadata={"key": "sign"})
+    step: LengthCalibration  # of a transition score
+    order: LengthCalibration  # of a document's mean transition score
+    lexical_novelty: LengthCalibration = field(metadata={"key": "freshness"})
+    total: LengthCalibration
 
 
-def combined(order: Array, fresh: Array, share: float, weight: float) -> Array:
+def combined(order: Array, novelty: Array, share: float, weight: float) -> Array:
     """From two standard scores, and the share of sentences that are no repeats.
 
-    Stale text is punished, and text that is fresher than usual gains nothing.
+    Repetitive text is punished, and text that is more novel than usual gains nothing.
     """
-    result: Array = order + weight * np.minimum(fresh, 0) + _REPEATS * np.log(share)
+    result: Array = order + weight * np.minimum(novelty, 0) + _REPEATS * np.log(share)
     return result
 
 
@@ -62,59 +63,67 @@ def combined(order: Array, fresh: Array, share: float, weight: float) -> Array:
 class Coherence(Stored):
     KIND: ClassVar[str] = "coherence"
 
-    kinds: Mapping[str, Kind]
+    domains: Mapping[str, Domain] = field(metadata={"key": "kinds"})
     network: Network
-    weight: float  # of freshness
+    weight: float  # of lexical novelty
 
-    def __call__(self, passage: Passage, orders: Integers) -> Array:
-        """For each order, the share of sound documents of this kind and length that score lower."""
-        distinct, orders = passage.distinct(orders)
+    def __call__(self, document: EmbeddedDocument, orders: Integers) -> Array:
+        """For each order, the share of originals of this domain and length that score lower."""
+        distinct, orders = document.distinct(orders)
         length, standard = len(distinct), np.zeros(len(orders))
         if length < MIN_SENTENCES:
             return standard
-        fresh = freshness(distinct, orders)
-        for share, kind in self._shares(distinct):
-            links = self.network(cues(distinct, kind.habits, orders))
-            parts = kind.order(links.mean(axis=1), length), kind.freshness(fresh, length)
-            standard += share * kind.total(
-                combined(*parts, length / len(passage), self.weight), length
+        novelty = lexical_novelty(distinct, orders)
+        for share, domain in self._shares(distinct):
+            scores = self.network(features(distinct, domain.statistics, orders))
+            parts = (
+                domain.order(scores.mean(axis=1), length),
+                domain.lexical_novelty(novelty, length),
+            )
+            standard += share * domain.total(
+                combined(*parts, length / len(document), self.weight), length
             )
         result: Array = ndtr(standard)
         return result
 
-    def surprises(self, passage: Passage) -> Array:
-        """For each step, -log of the share of sound documents' steps that have a weaker link."""
-        order, length = np.arange(len(passage))[None], len(passage)
+    def surprises(self, document: EmbeddedDocument) -> Array:
+        """For each step, -log of the share of the originals' steps that have a lower score."""
+        order, length = np.arange(len(document))[None], len(document)
         standard = np.zeros(length - 1)
-        for share, kind in self._shares(passage):
-            standard += share * kind.step(
-                self.network(cues(passage, kind.habits, order))[0], length
+        for share, domain in self._shares(document):
+            standard += share * domain.step(
+                self.network(features(document, domain.statistics, order))[0], length
             )
         result: Array = -log_ndtr(standard)
         return result
 
-    def freshness(self, passage: Passage) -> float:
-        """As a standard score among sound documents of its kind and length."""
-        fresh = freshness(passage, np.arange(len(passage))[None])
-        shares = self._shares(passage)
-        return float(sum(share * kind.freshness(fresh, len(passage))[0] for share, kind in shares))
+    def lexical_novelty(self, document: EmbeddedDocument) -> float:
+        """As a standard score among undamaged documents of its domain and length."""
+        novelty = lexical_novelty(document, np.arange(len(document))[None])
+        shares = self._shares(document)
+        return float(
+            sum(
+                share * domain.lexical_novelty(novelty, len(document))[0]
+                for share, domain in shares
+            )
+        )
 
     @property
     def longest(self) -> int:
         """The greatest length that is calibrated."""
-        return round(max(float(kind.order.lengths[-1]) for kind in self.kinds.values()))
+        return round(max(float(domain.order.lengths[-1]) for domain in self.domains.values()))
 
-    def _shares(self, passage: Passage) -> Iterator[tuple[float, Kind]]:
-        """The kinds that it is like. Its order has no say in them."""
-        mean = np.append(passage.vectors.mean(axis=0, dtype=np.float64), 1)
-        odds = softmax([kind.sign @ mean for kind in self.kinds.values()])
+    def _shares(self, document: EmbeddedDocument) -> Iterator[tuple[float, Domain]]:
+        """The domains that it is like. Its order has no say in them."""
+        mean = np.append(document.vectors.mean(axis=0, dtype=np.float64), 1)
+        odds = softmax([domain.discriminant @ mean for domain in self.domains.values()])
         shares = (odds - _UNLIKELY * odds.max()).clip(min=0)
-        pairs = zip((shares / shares.sum()).tolist(), self.kinds.values(), strict=True)
-        return ((share, kind) for share, kind in pairs if share)
+        pairs = zip((shares / shares.sum()).tolist(), self.domains.values(), strict=True)
+        return ((share, domain) for share, domain in pairs if share)
 
 
 def score(
     orders: Integers, coherence: Coherence, sentences: Iterable[str], embeddings: Array
 ) -> dict[str, Array]:
     """As a method of the pipeline."""
-    return {"coherence": coherence(Passage.of(embeddings, list(sentences)), orders)}
+    return {"coherence": coherence(EmbeddedDocument.of(embeddings, list(sentences)), orders)}

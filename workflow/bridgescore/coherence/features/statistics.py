@@ -1,4 +1,4 @@
-"""How sentences follow one another in a kind of text, in closed form from running sums."""
+"""How sentences follow one another in a domain, in closed form from running sums."""
 
 import functools
 from collections.abc import Iterable
@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from bridgescore.arrays import Array
-from bridgescore.coherence.document import Passage
+from bridgescore.coherence.document import EmbeddedDocument
 
 Sums = dict[str, Array]
 
@@ -19,7 +19,7 @@ _RARE_OPENER, _RARE_STEM = 30, 5  # added to a count, so that a small one says l
 
 
 @dataclass(frozen=True)
-class Habits:
+class DomainStatistics:
     """The matrices with a row for each of an embedding's dimensions project it."""
 
     centre: Array  # the mean of the documents' means
@@ -32,9 +32,11 @@ class Habits:
     rarity: Array  # of each stem
 
     @functools.cached_property
-    def single(self) -> "Habits":
+    def single(self) -> "DomainStatistics":
         """In the precision of the arithmetic."""
-        return Habits(*(getattr(self, own.name).astype(np.float32) for own in fields(self)))
+        return DomainStatistics(
+            *(getattr(self, part.name).astype(np.float32) for part in fields(self))
+        )
 
 
 @functools.lru_cache(maxsize=256)
@@ -47,14 +49,14 @@ def places(length: int) -> Array:
     return result
 
 
-def sums_of(passage: Passage) -> Sums:
-    length, mean = len(passage), passage.vectors.mean(axis=0, dtype=np.float64)
-    points = (passage.vectors - mean).astype(np.float32)
+def sums_of(document: EmbeddedDocument) -> Sums:
+    length, mean = len(document), document.vectors.mean(axis=0, dtype=np.float64)
+    points = (document.vectors - mean).astype(np.float32)
     within = points.T @ points
-    openers = np.array([words.opener for words in passage.words]) % OPENERS
+    openers = np.array([words.opener for words in document.words]) % OPENERS
     placed = np.zeros((OPENERS, places(length).shape[1]))
     np.add.at(placed, openers, places(length))
-    stems = np.unique(np.concatenate([words.stems for words in passage.words]) % STEMS)
+    stems = np.unique(np.concatenate([words.stems for words in document.words]) % STEMS)
     return {
         "documents": np.ones(()),
         "sentences": np.full((), float(length)),
@@ -83,7 +85,7 @@ def scatter_of_means(sums: Sums) -> Array:
     return sums["between"] - np.outer(sums["means"], sums["means"]) / sums["documents"]
 
 
-def solve(sums: Sums, centre: Array) -> Habits:
+def solve(sums: Sums, centre: Array) -> DomainStatistics:
     variances, axes = np.linalg.eigh(sums["within"] / sums["sentences"])
     white = axes / np.sqrt(variances.clip(min=0) + _RIDGE * variances.mean() + 1e-12)
     lagged = white.T @ sums["lagged"] @ white / sums["sentences"]
@@ -91,7 +93,7 @@ def solve(sums: Sums, centre: Array) -> Habits:
     turning = (lagged - lagged.T) / 2
     _, turns = _leading(turning.T @ turning, _TURNS)
     spread, topics = _leading(white.T @ scatter_of_means(sums) @ white / sums["documents"], _TOPICS)
-    found = {
+    arrays = {
         "centre": centre,
         "slow": white @ slow * np.sqrt(likeness),
         "before": white @ turning @ turns,
@@ -102,7 +104,7 @@ def solve(sums: Sums, centre: Array) -> Habits:
         "rarity": np.log((sums["documents"] + _RARE_STEM + 1) / (sums["stems"] + _RARE_STEM)) ** 2,
     }
     # Half precision is ample, and halves a saved model.
-    return Habits(**{name: values.astype(np.float16) for name, values in found.items()})
+    return DomainStatistics(**{name: values.astype(np.float16) for name, values in arrays.items()})
 
 
 def _leading(matrix: Array, count: int) -> tuple[Array, Array]:

@@ -1,4 +1,4 @@
-"""Train the network that turns a step's cues into its link."""
+"""Train the network that turns a step's features into its transition score."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -14,7 +14,7 @@ from bridgescore.coherence.features.model import Network
 from bridgescore.coherence.features.transitions import COLUMNS
 from bridgescore.store.seeding import generator
 
-_EPOCHS, _MOST_STEPS, _BATCH = 30, 2000, 12  # a batch is so many documents of one kind
+_EPOCHS, _MOST_STEPS, _BATCH = 30, 2000, 12  # a batch is so many documents of one domain
 _LEARNING_RATE = 0.02
 _DECAY = 0.2  # on the squared weights, over the number of documents
 # A shuffle that breaks many steps is asked for a wider lead than one that breaks a few.
@@ -35,10 +35,10 @@ _MIXED_WEIGHT, _LOCATED_WEIGHT = 0.3, 0.4
 def train(
     examples: Sequence[Example], seed: int, *, hidden: int, without: Collection[str]
 ) -> Network:
-    """`without` names groups of cues that it may not use."""
-    sound = np.concatenate([example.cues[0] for example in examples]).astype(np.float64)
-    centre = sound.mean(axis=0)
-    factor = ~np.isin(COLUMNS, list(without)) / scale_of(sound.var(axis=0))
+    """`without` names groups of features that it may not use."""
+    originals = np.concatenate([example.features[0] for example in examples]).astype(np.float64)
+    centre = originals.mean(axis=0)
+    factor = ~np.isin(COLUMNS, list(without)) / scale_of(originals.var(axis=0))
     random = generator("network", seed)
     shapes = (len(centre),), (len(centre), hidden), (hidden,), (hidden,)
     direct, inner, bias, output = weights = [
@@ -50,32 +50,34 @@ def train(
     steps = min(_MOST_STEPS, 100 + _EPOCHS * len(examples) // _BATCH)
     schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimizer, steps)
     # A small corpus counts for more than its share, and for less than a large one.
-    sizes = Counter(example.kind for example in examples)
-    kinds = [[example for example in examples if example.kind == kind] for kind in sizes]
+    sizes = Counter(example.domain for example in examples)
+    domains = [[example for example in examples if example.domain == domain] for domain in sizes]
     shares = np.sqrt(list(sizes.values()))
     shift, stretch = (torch.tensor(part, dtype=torch.float32) for part in (centre, factor))
-    for kind in random.choice(len(kinds), steps, p=shares / shares.sum()):
-        batch = [kinds[kind][index] for index in random.permutation(len(kinds[kind]))[:_BATCH]]
-        found = torch.from_numpy(np.concatenate([own for e in batch for own in e.cues]))
-        inputs = (found - shift) * stretch
+    for domain in random.choice(len(domains), steps, p=shares / shares.sum()):
+        batch = [
+            domains[domain][index] for index in random.permutation(len(domains[domain]))[:_BATCH]
+        ]
+        values = torch.from_numpy(np.concatenate([rows for e in batch for rows in e.features]))
+        inputs = (values - shift) * stretch
         loss = _loss(inputs @ direct + torch.tanh(inputs @ inner + bias) @ output, batch, gauges)
         size = direct.square().sum() + inner.square().sum() + output.square().sum()
         optimizer.zero_grad()
         (loss + _DECAY / len(examples) * size).backward()
         optimizer.step()
         schedule.step()
-    linear, first, *rest = (own.detach().numpy().astype(np.float64) for own in weights)
+    linear, first, *rest = (weight.detach().numpy().astype(np.float64) for weight in weights)
     return Network(centre, factor * linear, factor[:, None] * first, *rest)
 
 
-def _loss(links: torch.Tensor, batch: Sequence[Example], gauges: torch.Tensor) -> torch.Tensor:
+def _loss(scores: torch.Tensor, batch: Sequence[Example], gauges: torch.Tensor) -> torch.Tensor:
     """A document must lead its own copies and all block shuffles, and a break must be weakest.
 
     `gauges` are the last two losses' own scales.
     """
     names = np.concatenate([example.names for example in batch])
-    steps = torch.tensor([len(own) for example in batch for own in example.cues])
-    means = torch.zeros(len(steps)).index_add(0, torch.repeat_interleave(steps), links) / steps
+    steps = torch.tensor([len(rows) for example in batch for rows in example.features])
+    means = torch.zeros(len(steps)).index_add(0, torch.repeat_interleave(steps), scores) / steps
     counts = np.array([len(example.names) for example in batch])
     firsts = np.cumsum(counts) - counts
     originals = np.repeat(firsts, counts)
@@ -86,8 +88,8 @@ def _loss(links: torch.Tensor, batch: Sequence[Example], gauges: torch.Tensor) -
         mixed = (means[blocks, None] - means[firsts]) * steps[blocks, None].sqrt() / 2
         loss = loss + _MIXED_WEIGHT * softplus(mixed * gauges[0].exp()).mean()
     if (located := torch.from_numpy(np.isin(names, _LOCATED))).any():
-        weakness = pad_sequence((-links * gauges[1].exp()).split(steps.tolist()), True, -np.inf)
-        marks = [torch.from_numpy(own) for example in batch for own in example.broken]
+        weakness = pad_sequence((-scores * gauges[1].exp()).split(steps.tolist()), True, -np.inf)
+        marks = [torch.from_numpy(flags) for example in batch for flags in example.broken]
         weakness, broken = weakness[located], pad_sequence(marks, True)[located]
         missed = weakness.logsumexp(1) - weakness.masked_fill(~broken, -np.inf).logsumexp(1)
         loss = loss + _LOCATED_WEIGHT * missed.mean()

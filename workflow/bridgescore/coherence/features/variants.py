@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from bridgescore.coherence.features.corpus import Corpus
 from bridgescore.coherence.features.examples import examples
-from bridgescore.coherence.features.fitting import FRESHNESS, calibrated, fit, network
+from bridgescore.coherence.features.fitting import NOVELTY_WEIGHT, calibrated, fit, network
 from bridgescore.coherence.features.model import Coherence
 from bridgescore.coherence.features.transitions import GROUPS
 
@@ -20,7 +20,7 @@ def variants(
         yield f"no {group}", calibrated(corpora, drawn, network(drawn, seed, without=[group]))
     yield "no hidden units", calibrated(corpora, drawn, network(drawn, seed, hidden=0))
     yield "no freshness", calibrated(corpora, drawn, whole, 0)
-    yield "double freshness", calibrated(corpora, drawn, whole, 2 * FRESHNESS)
+    yield "double freshness", calibrated(corpora, drawn, whole, 2 * NOVELTY_WEIGHT)
     if len(corpora) > 1:
         yield "one kind of text", fit({"all": merged}, seed)
         first = next(iter(corpora))

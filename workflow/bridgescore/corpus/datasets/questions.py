@@ -44,10 +44,10 @@ def split(rows: pd.DataFrame, by: str, sample: int | None) -> pd.DataFrame:
     table["repeats"] = pd.Series(firsts, ranked.index, dtype=str)
     table.loc[table.repeats.notna(), "split"] = "repeat"
 
-    for _, own in table[~trained & table.repeats.isna()].groupby("set"):
-        lots, held = sorted(set(own.group)), inside[own.index[0]]
-        tested = own.group.isin(lots[: len(lots) // 2 if held else sample])
-        table.loc[own.index, "split"] = np.where(
+    for _, members in table[~trained & table.repeats.isna()].groupby("set"):
+        lots, held = sorted(set(members.group)), inside[members.index[0]]
+        tested = members.group.isin(lots[: len(lots) // 2 if held else sample])
+        table.loc[members.index, "split"] = np.where(
             tested, "test", "validation" if held else "unsampled"
         )
     validation = table[table.split == "validation"]
@@ -67,11 +67,11 @@ def repeats(questions: Sequence[str]) -> Iterator[int | None]:
     """For each question, the first earlier one with the same numbers and mostly the same words."""
     seen: dict[tuple[str, ...], list[tuple[int, set[str]]]] = defaultdict(list)
     for row, question in enumerate(questions):
-        own, earlier = _words(question), seen[tuple(_NUMBER.findall(question))]
-        same = (at for at, other in earlier if _likeness(own, other) >= _SAME_QUESTION)
+        words, earlier = _words(question), seen[tuple(_NUMBER.findall(question))]
+        same = (at for at, other in earlier if _likeness(words, other) >= _SAME_QUESTION)
         first = next(same, None)
         if first is None:
-            earlier.append((row, own))
+            earlier.append((row, words))
         yield first
 
 
@@ -84,7 +84,7 @@ def wordings(questions: Sequence[str]) -> NDArray[np.int32]:
 def likeness(first: Sequence[str], second: Sequence[str]) -> Array:
     """For each pair, the share of all their words that both have. Numbers are no words."""
     others = list(map(_words, second))
-    return np.array([[_likeness(own, other) for other in others] for own in map(_words, first)])
+    return np.array([[_likeness(words, other) for other in others] for words in map(_words, first)])
 
 
 def _likeness(first: set[str], second: set[str]) -> float:

@@ -37,10 +37,10 @@ def _articles(rows: Iterable[tuple[str, str]]) -> Iterator[Text]:
     body: list[str] = []
     place, line = next(lines, ("", ""))
     for following in chain(lines, [("", "")]):
-        found = _TITLE.fullmatch(line)
-        if found and not _within_a_formula(body[-1] if body else "", following[1]):
+        match = _TITLE.fullmatch(line)
+        if match and not _within_a_formula(body[-1] if body else "", following[1]):
             yield _article(opened, title, body)
-            opened, title, body = place, found[1], []
+            opened, title, body = place, match[1], []
         else:
             body.append(line)
         place, line = following
@@ -54,12 +54,12 @@ def _within_a_formula(before: str, after: str) -> bool:
 
 
 def _title(place: str, line: str) -> str:
-    found = _TITLE.fullmatch(line)
-    if not found:
+    match = _TITLE.fullmatch(line)
+    if not match:
         raise InputError(
             f"{place}: a WikiText article starts with ' = Title = ', not {line[:40]!r}"
         )
-    return found[1]
+    return match[1]
 
 
 def _article(place: str, title: str, lines: list[str]) -> Text:

@@ -12,16 +12,16 @@ from bridgescore.report.figures.canvas import BLUE, GREEN, ORANGE, PURPLE, RED
 _COLOURS = BLUE, RED, GREEN, ORANGE, PURPLE, "#56B4E9", "black"
 
 
-def draw(standings: pd.DataFrame) -> Figure:
-    models = standings.model.unique()
+def draw(standard_scores: pd.DataFrame) -> Figure:
+    models = standard_scores.model.unique()
     figure = Figure(figsize=(10, 0.9 + 3.8 * len(models)), layout="constrained")
     for model, row in zip(models, figure.subplots(len(models), 3, squeeze=False), strict=True):
-        own = standings[standings.model == model]
-        bands = {f"{name} sentences": own[own.fitted & (own.band == name)] for name in BANDS}
+        rows = standard_scores[standard_scores.model == model]
+        bands = {f"{name} sentences": rows[rows.fitted & (rows.band == name)] for name in BANDS}
         corpora = {
             name + ("" if part.fitted.all() else ", not fitted on"): part
-            for name in own.corpus.unique()
-            for part in [own[own.corpus == name]]
+            for name in rows.corpus.unique()
+            for part in [rows[rows.corpus == name]]
         }
         _curves(row[0], bands, "coherence_score", "coherence")
         _curves(row[1], corpora, "coherence_score", "coherence")

@@ -12,8 +12,8 @@ def draw(long: pd.DataFrame) -> Figure:
     methods = long.method.unique()
     figure = Figure(figsize=(10, 0.9 + 3.1 * (len(methods) // 2)), layout="constrained")
     for axes, method in zip(figure.subplots(len(methods) // 2, 2).flat, methods, strict=True):
-        own = long[long.method == method]
-        cells = own[own.corpus != ALL]
+        rows = long[long.method == method]
+        cells = rows[rows.corpus != ALL]
         table = cells.pivot(index="corpus", columns="task", values="value")
         table = table.loc[cells.corpus.unique(), cells.task.unique()]
         axes.imshow(table, cmap="Blues", vmin=0, vmax=100, aspect="auto")
@@ -22,6 +22,6 @@ def draw(long: pd.DataFrame) -> Figure:
             axes.text(column, row, f"{share:.0f}", ha="center", va="center", color=colour)
         axes.set_xticks(range(table.shape[1]), table.columns.str.removeprefix(TAKEN_FOR))
         axes.set_yticks(range(len(table)), table.index)
-        right = own[own.corpus == ALL].value.iloc[0]
+        right = rows[rows.corpus == ALL].value.iloc[0]
         axes.set(title=f"{method}: {right:.1f}% right", xlabel="taken for", ylabel="true domain")
     return figure

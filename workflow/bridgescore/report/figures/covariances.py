@@ -17,7 +17,10 @@ def draw(results: Sequence[Result]) -> Figure:
         heat_maps(figure, [fitted], {f"{result.name}: covariance": result.covariance / unit}, "")
         # Row 0 of a document's orders is the original, and row 1 a copy in the finest blocks.
         for row, label in enumerate(("test originals less it", "shuffled copies less it")):
-            paths = (result.paths[name][own[row % len(own)]] for name, own in result.orders.items())
+            paths = (
+                result.paths[name][orders[row % len(orders)]]
+                for name, orders in result.orders.items()
+            )
             total, degrees = scatter(paths)
             difference = (total / degrees - result.covariance) / unit
             heat_maps(figure, [differences[row]], {label: difference}, "")

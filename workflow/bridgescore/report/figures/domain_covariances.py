@@ -16,7 +16,7 @@ def draw(models: Mapping[str, Mapping[str, Array]]) -> Figure:
     for row, (model, matrices) in zip(grid, models.items(), strict=True):
         mean = np.mean(list(matrices.values()), axis=0)
         scale = np.sqrt(np.outer(np.diag(mean), np.diag(mean)))
-        differences = {domain: (own - mean) / scale for domain, own in matrices.items()}
+        differences = {domain: (matrix - mean) / scale for domain, matrix in matrices.items()}
         heat_maps(figure, list(row[: len(matrices)]), differences, "in units of the mean")
         row[0].set_ylabel(model)
         for unused in row[len(matrices) :]:

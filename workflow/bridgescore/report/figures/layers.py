@@ -28,9 +28,9 @@ def changes(scores: pd.DataFrame) -> Figure:
     figure = Figure(figsize=(10, 3.8), layout="constrained")
     row = figure.subplots(1, len(curves))
     for axes, (column, (title, terms)) in zip(row, curves.items(), strict=True):
-        for label, colour, own in _shifts(scores):
+        for label, colour, rows in _shifts(scores):
             low, middle, high = np.percentile(
-                terms(np.stack(own[column].tolist())), [25, 50, 75], 0
+                terms(np.stack(rows[column].tolist())), [25, 50, 75], 0
             )
             layers = np.arange(1, len(middle) + 1)
             axes.plot(layers, middle, ".-", color=colour, label=label)
@@ -53,8 +53,8 @@ def distributions(scores: pd.DataFrame) -> Figure:
         low, high = np.percentile(scores[method], [0, 99])
         logarithmic = method not in _LINEAR and low > 0
         bins = (np.geomspace if logarithmic else np.linspace)(low, max(high, 1.01 * low + 1e-9), 31)
-        for label, colour, own in _shifts(scores):
-            share = np.histogram(own[method].clip(upper=high), bins)[0] / len(own)
+        for label, colour, rows in _shifts(scores):
+            share = np.histogram(rows[method].clip(upper=high), bins)[0] / len(rows)
             filled = colour == BLUE
             style = {"color": colour, "fill": filled, "alpha": 0.4 if filled else 1}
             axes.stairs(100 * share, bins, label=label, **style)
@@ -85,5 +85,5 @@ def _volatility(distances: Array) -> Array:
 
 def _shifts(scores: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
     for shift, look in _SHIFTS.items():
-        if len(own := scores[scores["shift"] == shift]):
-            yield *look, own
+        if len(rows := scores[scores["shift"] == shift]):
+            yield *look, rows

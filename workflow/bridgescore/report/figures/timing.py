@@ -13,9 +13,9 @@ def draw(long: pd.DataFrame) -> Figure:
     times, ratios = figure.subplots(1, 2)
     long = long.assign(length=long.task.str.removeprefix("sentences_").astype(int))
     for method, (label, colour) in _LINES.items():
-        own = long[long.method == method]
-        times.plot(own.length, own.value / 1000, "o-", color=colour, label=label, markersize=4)
-        times.fill_between(own.length, own.low / 1000, own.high / 1000, color=colour, alpha=0.2)
+        rows = long[long.method == method]
+        times.plot(rows.length, rows.value / 1000, "o-", color=colour, label=label, markersize=4)
+        times.fill_between(rows.length, rows.low / 1000, rows.high / 1000, color=colour, alpha=0.2)
     medians = long.pivot(index="length", columns="method", values="value")
     ratios.plot(medians["dense"] / medians["spm"], "o-", color="0.2", markersize=4)
     for axes, label in ((times, "milliseconds"), (ratios, "dense time over ours")):

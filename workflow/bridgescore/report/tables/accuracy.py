@@ -40,4 +40,4 @@ def _by_encoder(methods: list[str]) -> list[str]:
     groups: dict[str, list[str]] = {}
     for method in methods:
         groups.setdefault(method.partition("/")[2], []).append(method)
-    return [method for own in groups.values() if len(own) > 1 for method in own] or methods
+    return [method for group in groups.values() if len(group) > 1 for method in group] or methods

@@ -42,17 +42,17 @@ def build(table: Table, files: Files, settings: Settings) -> Content:
 
 
 def _rows(frame: pd.DataFrame, resamples: int) -> Iterator[dict[str, Any]]:
-    for model, own in frame.groupby("model", sort=False):
-        seeds = [part for _, part in own.groupby("seed")]
+    for model, scores in frame.groupby("model", sort=False):
+        seeds = [part for _, part in scores.groupby("seed")]
         weights, steps = weightings(len(seeds[0]), resamples), seeds[0].sentences.to_numpy() - 1
         for law in ("coherence", "chi_square"):
-            found = [
+            by_seed = [
                 uniformity(
                     s[f"{law}_score"].to_numpy(), s[f"{law}_flags"].to_numpy(), steps, weights
                 )
                 for s in seeds
             ]
-            for metric in found[0]:
-                values = np.mean([one[metric] for one in found], axis=0)
+            for metric in by_seed[0]:
+                values = np.mean([one[metric] for one in by_seed], axis=0)
                 method = f"{model}/{law.replace('_', '-')}"
                 yield {"method": method, "metric": metric} | estimate(values, len(steps))

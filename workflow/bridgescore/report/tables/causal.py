@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from bridgescore.coherence.causal.examples import DAMAGE, TESTING
+from bridgescore.coherence.causal.examples import DEGRADING, TESTING
 from bridgescore.coherence.interface import PARTS
 from bridgescore.evaluation import held_out
 from bridgescore.evaluation.bootstrap import estimate
@@ -48,8 +48,12 @@ def domains(table: Table, files: Files, settings: Settings) -> Content:
         pooled = texts is tested
         parts = chain(
             held_out.false_alarms(texts, bounded, resamples),
-            held_out.damage(
-                texts, _methods(settings), DAMAGE if pooled else DAMAGE[:1], resamples, "auroc"
+            held_out.separation(
+                texts,
+                _methods(settings),
+                DEGRADING if pooled else DEGRADING[:1],
+                resamples,
+                "auroc",
             ),
             held_out.gains(texts, bounded, _INFLATING, resamples) if pooled else [],
         )
@@ -67,7 +71,7 @@ def copies(table: Table, files: Files, settings: Settings) -> Content:
     return Content(
         row | {"corpus": corpus}
         for corpus, texts, perturbations in parts
-        for row in held_out.damage(texts, methods, perturbations, resamples, "accuracy")
+        for row in held_out.separation(texts, methods, perturbations, resamples, "accuracy")
     )
 
 

@@ -66,25 +66,25 @@ def _corpora(files: Files) -> Iterator[tuple[str, pd.DataFrame, Scored]]:
 
 
 def _methods(pairs: pd.DataFrame, scored: Scored) -> dict[str, detection.Scores]:
-    found = {}
+    scores = {}
     for model, frames in scored.items():
         for name in ("spm", "bbscore"):
-            found[f"{model}/{name}"] = detection.column(frames, f"{name}_{TRAINING}")
-        found[f"{model}/likelihood-ratio"] = detection.column(frames, "likelihood-ratio")
-    return found | {f"length/{u}": detection.length(pairs, u) for u in ("words", "sentences")}
+            scores[f"{model}/{name}"] = detection.column(frames, f"{name}_{TRAINING}")
+        scores[f"{model}/likelihood-ratio"] = detection.column(frames, "likelihood-ratio")
+    return scores | {f"length/{u}": detection.length(pairs, u) for u in ("words", "sentences")}
 
 
 def _rows(
     corpus: str,
     pairs: pd.DataFrame,
     matched: pd.DataFrame,
-    found: Mapping[str, detection.Scores],
+    scores: Mapping[str, detection.Scores],
     resamples: int,
 ) -> list[dict[str, Any]]:
     return [
         row | {"corpus": corpus, "task": row["task"] + suffix}
-        for suffix, own in (("", pairs), ("_matched", matched))
-        for row in detection.rows(own, found, list(detection.METRICS), resamples)
+        for suffix, subset in (("", pairs), ("_matched", matched))
+        for row in detection.rows(subset, scores, list(detection.METRICS), resamples)
     ]
 
 

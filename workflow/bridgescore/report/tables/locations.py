@@ -1,4 +1,4 @@
-"""Each model's worst transitions in damaged copies -> the table of how often they are right."""
+"""Each model's worst transitions in perturbed copies -> the table of how often they are right."""
 
 from collections import defaultdict
 
@@ -12,11 +12,11 @@ from bridgescore.store.layout import Files, place_of
 
 
 def build(table: Table, files: Files, settings: Settings) -> Content:
-    found: dict[tuple[str, str], list[pd.DataFrame]] = defaultdict(list)
+    by_model: dict[tuple[str, str], list[pd.DataFrame]] = defaultdict(list)
     for path in files["locations"]:
-        found[place_of(path)[:2]].append(artifacts.read_frame(path, "locations"))
+        by_model[place_of(path)[:2]].append(artifacts.read_frame(path, "locations"))
     rows: dict[tuple[object, ...], Row] = {}
-    for (corpus, model), frames in found.items():
+    for (corpus, model), frames in by_model.items():
         shown = {
             "coherence": (f"{model}/coherence", "located"),
             "flagged": (f"{model}/coherence", "flagged"),
@@ -24,8 +24,8 @@ def build(table: Table, files: Files, settings: Settings) -> Content:
             "cosine": (f"{model.partition('/')[0]}/cosine", "located"),
             "chance": ("chance", "located"),
         }
-        for task, own in pd.concat(frames).groupby("shuffle", sort=False):
-            means = 100 * own.groupby("document")[list(shown)].mean().astype(float)
+        for task, copies in pd.concat(frames).groupby("shuffle", sort=False):
+            means = 100 * copies.groupby("document")[list(shown)].mean().astype(float)
             weights = weightings(len(means), settings["resamples"])
             for column, (method, metric) in shown.items():
                 values = estimate(weights @ means[column].to_numpy() / len(means), len(means))

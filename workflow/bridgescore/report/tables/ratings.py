@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bridgescore.coherence.document import Passage
-from bridgescore.coherence.novelty import freshness, repeated
+from bridgescore.coherence.document import EmbeddedDocument
+from bridgescore.coherence.novelty import lexical_novelty, repeated
 from bridgescore.evaluation import ratings
 from bridgescore.evaluation.ratings import Scores
 from bridgescore.registry.methods import direction
@@ -75,15 +75,15 @@ def _corpora(files: Files) -> Iterator[tuple[str, pd.DataFrame, Scores]]:
 
 
 def _counts(sentences: Path) -> pd.DataFrame:
-    """Of each text that is not empty: its words' mean length, freshness and repeated share."""
+    """Of each text that is not empty: its mean word length, lexical novelty and repeated share."""
     rows = {}
-    for name, found in loading.sentences(sentences).items():
-        if found:
-            passage = Passage.of(np.ones((len(found), 1)), found)
-            sizes = np.sum([(own.characters, own.size) for own in passage.words], axis=0)
+    for name, document in loading.sentences(sentences).items():
+        if document:
+            passage = EmbeddedDocument.of(np.ones((len(document), 1)), document)
+            sizes = np.sum([(words.characters, words.size) for words in passage.words], axis=0)
             rows[name] = {
                 "letters": sizes[0] / sizes[1] - 1,
-                "freshness": freshness(passage, np.arange(len(found))[None])[0],
+                "freshness": lexical_novelty(passage, np.arange(len(document))[None])[0],
                 "repeated": repeated(passage).mean(),
             }
     return pd.DataFrame.from_dict(rows, orient="index")
