@@ -47,7 +47,7 @@ _ACCURACY = "Accuracy in %{seeds}, with a 95% interval from resampling test docu
 _CLS = "+cls is a perceptron on a score and its moving windows."
 _UNIFIED = "unified is Unified Coherence on that backbone's frozen sentence vectors."
 _PERTURBED = (
-    f"{_ACCURACY} How often a document outranks a damaged copy of it. A trained baseline has a "
+    f"{_ACCURACY} How often a document outranks a perturbed copy of it. A trained baseline has a "
     "ranker for block shuffles and one for local shuffles, and was not trained on these."
 )
 _ANSWERS = (
@@ -199,7 +199,7 @@ TABLES = [
         "perturbations",
         data="perturbed",
         target="coherence",
-        title="Other damage than shuffles",
+        title="Other perturbations than shuffles",
         caption=_PERTURBED,
         groups=(*_EVERY_METHOD, "control"),
         tasks=_PERTURBATIONS,
@@ -208,7 +208,7 @@ TABLES = [
         "perturbations-sample",
         data="perturbed-sample",
         target="coherence",
-        title="Other damage than shuffles: perplexity and every other method, on a sample",
+        title="Other perturbations than shuffles: perplexity and every other method, on a sample",
         caption=_PERTURBED,
         groups=(*_EVERY_METHOD, "control"),
         tasks=_PERTURBATIONS,
@@ -262,8 +262,8 @@ TABLES = [
         "coherence",
         "Finding the break",
         "In %, mean of the seeds, with a 95% interval from resampling test documents. Located: how "
-        "often the worst transition of a damaged copy is one that the damage made. Flagged: how "
-        "often one of those is flagged.",
+        "often the worst transition of a perturbed copy is one that the perturbation made. "
+        "Flagged: how often one of those is flagged.",
     ),
     Table(
         "calibration",
@@ -294,7 +294,7 @@ TABLES = [
     _causal(
         "causal-domains",
         "report.tables.causal:domains",
-        title="Sound and damaged prose by domain",
+        title="Original and perturbed prose by domain",
         caption="In percent, with a 95% interval from resampling passages. Each domain is scored "
         "by probes and a calibration that were fitted without it. Sound: the passages under the "
         "threshold. Openings: the same for their first 2, 3 and 5 sentences. AUROC: of all sound "
