@@ -83,6 +83,8 @@ FORMS = {
     "nameless-table": gzip.compress(("Export\n\n" + CSV).encode()),
     "nameless-parquet": pd.DataFrame(RECORDS).to_parquet(),
     "b.parquet.gz": gzip.compress(pd.DataFrame(RECORDS).to_parquet()),
+    "typed.json": json.dumps(RECORDS, indent=1).replace("}\n]", "},\n\n]"),
+    "typed-line.json": json.dumps(RECORDS).replace("}]", "},]"),
     "nan.json": json.dumps([record | {"grade": float("nan"), "hash": 2**70} for record in RECORDS]),
     "utf16le.jsonl": JSONL.encode("utf-16-le"),
     "content.jsonl": JSONL.replace('"text"', '"Content"'),
@@ -215,6 +217,7 @@ def test_a_broken_first_line_does_not_cost_the_file(texts, first):
 def test_a_code_fence_around_an_array_costs_no_record(texts):
     found = texts("a.json", f"```json\n{json.dumps(RECORDS, indent=1)}\n```\n")
     assert pairs(found) == ROWS
+    assert found[0].place.endswith("line 3, record 1")
 
 
 def test_a_file_with_no_telling_name_is_a_table_only_if_it_has_a_header(texts):

@@ -4,6 +4,8 @@ import io
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from functools import partial
 from itertools import chain, tee
 from typing import Any
 
@@ -15,11 +17,10 @@ from bridgescore.corpus.entries import Entry
 from bridgescore.corpus.source import Broken, ReadOptions, Row, Text, too_long
 from bridgescore.errors import InputError, first_line
 
-Event = tuple[str, Any]  # of the parser: a kind and a value
-
 # The compiled backends refuse an integer of over 64 bits, and alter a lone surrogate.
 _PARSER = ijson.get_backend("python")
 _DEEPEST = 200  # levels of nesting; the parser's time grows with their square
+_LAST_COMMA = re.compile(r",(?=\s*+\]\s*+$)")
 _NOT_A_NUMBER = re.compile(r'(?<=[^\\]":) ?(?:NaN|-?Infinity)(?=[,}\r\n])')  # as Python writes it
 
 
@@ -77,22 +78,34 @@ def _values(
     parts: Iterator[Line], in_array: bool, label: str, options: ReadOptions
 ) -> Iterator[Row]:
     """The items of an array, or values one after another. A fault ends the file."""
-    number, line, size = 1, 0, 0
+    number, line, size, opened = 1, 0, 0, 0  # `size` and `opened` are those of the record at hand
 
     def blocks() -> Iterator[bytes]:
         nonlocal line, size
+        comma = ""  # at the end of a line it waits, since people also type one after the last item
         for line, text, problem in parts:  # noqa: B007
             if problem or size > options.max_row:
                 raise InputError(problem or too_long(options.max_characters))
             size += len(text)
-            yield _NOT_A_NUMBER.sub("null", text).encode()
+            text = _LAST_COMMA.sub("", comma + _NOT_A_NUMBER.sub("null", text))
+            comma = "," * (text.endswith(("\n", "\r")) and text.rstrip().endswith(","))
+            yield (text.rstrip()[:-1] + " " if comma else text).encode()
+
+    def events() -> Iterator[tuple[str, Any]]:
+        nonlocal opened
+        depth = 0
+        for kind, value in _parsed(filter(None, blocks())):
+            if in_array and not depth and kind != "start_array":
+                raise InputError("a value stands outside the array")
+            opened = line if depth == in_array else opened
+            depth += kind.startswith("start") - kind.startswith("end")
+            if depth > _DEEPEST:
+                raise InputError(f"nested more than {_DEEPEST} deep")
+            yield kind, value
 
     try:
-        events = _PARSER.basic_parse(
-            ijson.from_iter(filter(None, blocks())), use_float=True, multiple_values=True
-        )
-        for value in _PARSER.items(_PARSER.parse(_checked(events, in_array)), "item" * in_array):
-            yield f"{label}, line {line}, record {number}", value
+        for value in _PARSER.items(_PARSER.parse(events()), "item" * in_array):
+            yield f"{label}, line {opened}, record {number}", value
             number, size = number + 1, 0
     except (ijson.JSONError, ValueError, InputError) as error:
         cause = error if isinstance(error, InputError) else f"not valid JSON ({first_line(error)})"
@@ -101,15 +114,22 @@ def _values(
         ) from error
 
 
-def _checked(events: Iterable[Event], in_array: bool) -> Iterator[Event]:
-    depth = 0
-    for kind, value in events:
-        if in_array and not depth and kind != "start_array":
-            raise InputError("a value stands outside the array")
-        depth += kind.startswith("start") - kind.startswith("end")
-        if depth > _DEEPEST:
-            raise InputError(f"nested more than {_DEEPEST} deep")
-        yield kind, value
+def _parsed(blocks: Iterable[bytes]) -> Iterator[tuple[str, Any]]:
+    """Left to the garbage collector within a string, the parser would print a traceback."""
+    events = ijson.sendable_list()
+    parser = _PARSER.basic_parse_coro(events, use_float=True, multiple_values=True)
+    try:
+        for step in chain((partial(parser.send, block) for block in blocks), [parser.close]):
+            try:
+                step()
+            except (ijson.JSONError, ValueError):
+                yield from events  # those before the fault
+                raise
+            yield from events
+            events.clear()
+    finally:
+        with suppress(ijson.JSONError, ValueError):
+            parser.close()
 
 
 def _unwrapped(records: Iterator[Row], options: ReadOptions) -> Iterator[Row]:
