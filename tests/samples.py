@@ -118,6 +118,8 @@ def drifting(random, documents, length=None, noise=1.0, offset=6):
         words = random.integers(3000, size=(count, 6))
         words[1:, 0] = np.where(random.random(count - 1) < 0.5, words[:-1, -1], words[1:, 0])
         result.append(
-            EmbeddedDocument.of(columns, [" ".join(f"w{n}" for n in own) for own in words])
+            EmbeddedDocument.of(
+                columns, [" ".join(f"w{n}" for n in sentence) for sentence in words]
+            )
         )
     return result

@@ -18,11 +18,12 @@ def tiny(tmp_path_factory):
     return tiny_model(tmp_path_factory.mktemp("tiny"))
 
 
+@pytest.mark.slow
 def test_a_real_model_flags_other_kinds_of_prompt_and_few_of_its_own():
     detector = OODDetector.fit(INSIDE[:70], backbone=GPT2, device="cpu")
     inside, outside = detector.score(INSIDE[70:]), detector.score(questions("algebra"))
-    assert sum(own.flagged for own in inside) <= 5
-    assert all(own.flagged and own.p_value == 1 / 24 for own in outside)
+    assert sum(score.flagged for score in inside) <= 5
+    assert all(score.flagged and score.p_value == 1 / 24 for score in outside)
     assert detector.score(INSIDE[70])[0].score == pytest.approx(inside[0].score, rel=1e-3)
 
 
@@ -39,21 +40,23 @@ def test_every_prompt_gets_a_finite_score_or_a_reason(tiny, method):
         "\ud800",
         {"prompt": "a", "id": 9},
     ]
-    found = detector.score(given)
-    assert [own.reason[:10] for own in found[:4]] == ["empty: no "] * 3 + ["unreadable"]
-    assert {(own.score, own.p_value, own.flagged) for own in found[:4]} == {(None, None, None)}
-    assert all(np.isfinite(own.score) and own.reason is None for own in found[4:])
-    assert [[w.partition(":")[0] for w in own.warnings] for own in found[4:6]] == [
+    scores = detector.score(given)
+    assert [score.reason[:10] for score in scores[:4]] == ["empty: no "] * 3 + ["unreadable"]
+    assert {(score.score, score.p_value, score.flagged) for score in scores[:4]} == {
+        (None, None, None)
+    }
+    assert all(np.isfinite(score.score) and score.reason is None for score in scores[4:])
+    assert [[w.partition(":")[0] for w in score.warnings] for score in scores[4:6]] == [
         ["truncated"],
         [],
     ]
-    assert [own.id for own in found] == [*range(7), 9]
+    assert [score.id for score in scores] == [*range(7), 9]
 
 
 def test_a_model_that_ends_every_answer_at_once_gives_finite_scores(tmp_path):
     silent = tiny_model(tmp_path, ends=list(range(50257)))
     detector = OODDetector.fit(INSIDE, backbone=silent, method="tv", template="{prompt}\nA:")
-    scores = [own.score for own in detector.score(questions("algebra"))]
+    scores = [score.score for score in detector.score(questions("algebra"))]
     assert np.isfinite(scores).all()
     assert len(set(scores)) == 20
 
@@ -78,12 +81,14 @@ def test_states_are_scored_the_same_after_saving_and_as_tensors(tmp_path, method
     states = layer_walks(np.random.default_rng(0), 70)
     detector = OODDetector.fit_states(states[:60], method=method)
     detector.save(tmp_path)
-    tensors = [torch.tensor(own, requires_grad=True) for own in states[60:]]
-    found = OODDetector.load(tmp_path).score_states(tensors)
+    tensors = [torch.tensor(sample, requires_grad=True) for sample in states[60:]]
+    scores = OODDetector.load(tmp_path).score_states(tensors)
     expected = detector.score_states(states[60:])
-    assert [own.score for own in found] == pytest.approx([own.score for own in expected])
-    assert [own.flagged for own in found] == [own.score > detector.threshold for own in expected]
-    assert found[0].signature == detector.signature
+    assert [score.score for score in scores] == pytest.approx([score.score for score in expected])
+    assert [score.flagged for score in scores] == [
+        score.score > detector.threshold for score in expected
+    ]
+    assert scores[0].signature == detector.signature
 
 
 def test_the_false_alarm_rate_holds_with_fewer_samples_than_dimensions_and_with_repeats():
@@ -91,7 +96,7 @@ def test_the_false_alarm_rate_holds_with_fewer_samples_than_dimensions_and_with_
     for _ in range(60):
         states = layer_walks(random, 88, layers=3, hidden=64)
         detector = OODDetector.fit_states([*states[:38]] * 3)
-        rates.append(np.mean([own.flagged for own in detector.score_states(states[38:])]))
+        rates.append(np.mean([score.flagged for score in detector.score_states(states[38:])]))
     assert np.mean(rates) == pytest.approx(0.05, abs=0.02)
 
 
@@ -101,8 +106,8 @@ def test_groups_keep_near_copies_from_setting_the_threshold():
     states = np.repeat(distinct[:60], 4, axis=0) + 0.01 * random.normal(size=(240, 3, 200))
 
     def alarms(groups):
-        found = OODDetector.fit_states(states, groups=groups).score_states(distinct[60:])
-        return np.mean([own.flagged for own in found])
+        scores = OODDetector.fit_states(states, groups=groups).score_states(distinct[60:])
+        return np.mean([score.flagged for score in scores])
 
     assert alarms(np.arange(240) // 4) < 0.2 < 0.5 < alarms(None)
 

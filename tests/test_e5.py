@@ -26,15 +26,17 @@ GOLDEN = [
 ]
 
 
+@pytest.mark.slow
 def test_golden_scores(e5):
     assert e5.signature == f"bridgescore:{bridgescore.__version__}|{SIGNATURE}"
-    found = e5.score([text for text, *_ in GOLDEN])
-    for score, (_, count, spm, coherence) in zip(found, GOLDEN, strict=True):
+    scores = e5.score([text for text, *_ in GOLDEN])
+    for score, (_, count, spm, coherence) in zip(scores, GOLDEN, strict=True):
         assert (score.sentences, score.signature) == (count, e5.signature)
         assert (score.spm, score.coherence) == pytest.approx((spm, coherence), abs=2e-4)
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+@pytest.mark.slow
 def test_golden_scores_on_cuda():
     test_golden_scores(Scorer.load("e5", device="cuda"))
 

@@ -30,29 +30,33 @@ GOLDEN = [
 ]
 
 
+@pytest.mark.slow
 def test_golden_scores(scorer):
     assert scorer.signature == f"bridgescore:{bridgescore.__version__}|{SIGNATURE}"
-    found = scorer.score([text for text, *_ in GOLDEN])
-    for score, (_, count, spm, raw) in zip(found, GOLDEN, strict=True):
+    scores = scorer.score([text for text, *_ in GOLDEN])
+    for score, (_, count, spm, raw) in zip(scores, GOLDEN, strict=True):
         assert (score.sentences, score.signature) == (count, scorer.signature)
         assert (score.spm, score.raw) == pytest.approx((spm, raw), abs=1e-3)
         assert score.coherence == pytest.approx(norm.cdf(score.raw))
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+@pytest.mark.slow
 def test_golden_scores_on_cuda():
     test_golden_scores(Scorer.load(device="cuda"))
 
 
 @pytest.mark.parametrize(
-    ("part", "damage"),
+    ("part", "perturbation"),
     [("fluency", "salad"), ("connection", "stitched"), ("order", "shuffle"), ("novelty", "loop")],
 )
-def test_each_part_falls_under_its_own_damage_and_coherence_with_it(scorer, part, damage):
-    pair = copies(STORY, speeches(8, 3), [damage], testing=True)
-    sound, damaged = scorer.score([copy.sentences for copy in pair])
-    assert 0 <= getattr(damaged, part) < getattr(sound, part) - 0.3 < 0.7
-    assert damaged.coherence < sound.coherence - 0.6
+def test_each_part_falls_under_its_own_perturbation_and_coherence_with_it(
+    scorer, part, perturbation
+):
+    pair = copies(STORY, speeches(8, 3), [perturbation], testing=True)
+    undamaged, damaged = scorer.score([copy.sentences for copy in pair])
+    assert 0 <= getattr(damaged, part) < getattr(undamaged, part) - 0.3 < 0.7
+    assert damaged.coherence < undamaged.coherence - 0.6
 
 
 def test_a_few_lines_of_keywords_fail_though_each_helps_to_predict_the_next(scorer):
@@ -64,9 +68,9 @@ def test_a_few_lines_of_keywords_fail_though_each_helps_to_predict_the_next(scor
 
 
 def test_longer_synonyms_and_padding_gain_nothing(scorer):
-    found = copies(STORY, [], ["synonyms", "padding"], testing=True)
-    sound, *inflated = scorer.score([copy.sentences for copy in found])
-    assert max(score.raw for score in inflated) < sound.raw
+    versions = copies(STORY, [], ["synonyms", "padding"], testing=True)
+    undamaged, *inflated = scorer.score([copy.sentences for copy in versions])
+    assert max(score.raw for score in inflated) < undamaged.raw
 
 
 def test_tokenised_text_in_lower_case_scores_as_its_clean_form(scorer):
@@ -86,10 +90,10 @@ def test_a_change_of_subject_at_a_heading_counts_for_little(scorer):
 
 
 def test_two_sentences_have_a_coherence_and_can_be_explained_and_compared(scorer):
-    found = scorer.explain(STORY[:2])
-    assert (found.score.spm, len(found.transitions)) == (None, 1)
-    assert found.score.warnings[0].startswith("short: spm needs 3 sentences")
-    assert "Fluency" in found.html()
+    explanation = scorer.explain(STORY[:2])
+    assert (explanation.score.spm, len(explanation.transitions)) == (None, 1)
+    assert explanation.score.warnings[0].startswith("short: spm needs 3 sentences")
+    assert "Fluency" in explanation.html()
     pairs = [STORY[at : at + 2] for at in range(4)]
     compared = scorer.compare(pairs, [[first, FOREIGN] for first, _ in pairs])
     assert (compared.pairs, compared.spm) == (4, None)
@@ -97,30 +101,31 @@ def test_two_sentences_have_a_coherence_and_can_be_explained_and_compared(scorer
 
 
 def test_a_document_without_a_score_has_a_reason_and_keeps_its_place(scorer):
-    found = scorer.score(["", " ", None, "Hi.", DOC, float("nan"), pd.NA, 7, {"prose": DOC}])
-    assert [score.id for score in found] == list(range(9))
-    kinds = [score.reason and score.reason.partition(":")[0] for score in found]
+    scores = scorer.score(["", " ", None, "Hi.", DOC, float("nan"), pd.NA, 7, {"prose": DOC}])
+    assert [score.id for score in scores] == list(range(9))
+    kinds = [score.reason and score.reason.partition(":")[0] for score in scores]
     assert kinds == [*["empty"] * 3, "too short", None, "empty", "empty", *["unreadable"] * 2]
-    assert all((s.spm is None) == (s.coherence is None) == bool(s.reason) for s in found)
+    assert all((s.spm is None) == (s.coherence is None) == bool(s.reason) for s in scores)
 
 
+@pytest.mark.slow
 def test_a_score_does_not_depend_on_its_neighbours(scorer):
     others = [[f"{sentence} {n}" for sentence in STORY[n % 5 :]] for n in range(12)]
-    found = scorer.score([*others[:6], DOC, *others[6:]])
+    scores = scorer.score([*others[:6], DOC, *others[6:]])
     (alone,) = scorer.score([DOC])
-    assert found[6].spm == pytest.approx(alone.spm, rel=1e-5)
-    assert found[6].coherence == pytest.approx(alone.coherence, abs=1e-5)
-    assert [s.sentences for s in found if s.id != 6] == list(map(len, others))
+    assert scores[6].spm == pytest.approx(alone.spm, rel=1e-5)
+    assert scores[6].coherence == pytest.approx(alone.coherence, abs=1e-5)
+    assert [s.sentences for s in scores if s.id != 6] == list(map(len, others))
 
 
 def test_every_way_to_give_a_document_scores_alike(scorer):
     text = " ".join(STORY)
     ways = [text, STORY, np.array(STORY), {"id": "a", "Text": text}, {"id": 0, "sentences": STORY}]
-    found = scorer.score([*ways, textwrap.fill(text, 30).replace("\n", "\r\n")])
-    assert [score.id for score in found] == [0, 1, 2, "a", 0, 5]
-    assert len({score.spm for score in found}) == 1
+    scores = scorer.score([*ways, textwrap.fill(text, 30).replace("\n", "\r\n")])
+    assert [score.id for score in scores] == [0, 1, 2, "a", 0, 5]
+    assert len({score.spm for score in scores}) == 1
     marked = f"# Title\n\n{text}\n\n```\ncode. Here.\n```".replace("lamp", "[lamp](a.b)")
-    assert scorer.score(marked, markdown=True)[0].spm == pytest.approx(found[0].spm, rel=1e-5)
+    assert scorer.score(marked, markdown=True)[0].spm == pytest.approx(scores[0].spm, rel=1e-5)
 
 
 def test_typography_changes_no_score(scorer):
@@ -169,11 +174,11 @@ def test_another_language_and_a_cut_sentence_get_warnings_and_english_gets_none(
         "Es regnete. Die Straße war nass. Alle gingen heim.",
         "word " * 3000 + ". " + DOC,
     ]
-    japanese, german, cut, *sound = scorer.score([*texts, STORY, *speeches(5, 4)])
+    japanese, german, cut, *undamaged = scorer.score([*texts, STORY, *speeches(5, 4)])
     assert re.match("language: .*'ja'.*English", japanese.warnings[-1])
     assert re.match("language: .*'de'", german.warnings[-1])
     assert cut.warnings[-1].startswith("truncated: 1 of 5")
-    assert [score.warnings for score in sound] == [[]] * 6
+    assert [score.warnings for score in undamaged] == [[]] * 6
 
 
 def test_a_document_past_the_limit_is_refused_without_the_backbone():
@@ -187,8 +192,8 @@ def test_a_document_past_the_limit_is_refused_without_the_backbone():
 def test_explain_finds_a_foreign_sentence_and_accounts_for_the_whole_score(scorer):
     sentences = [*STORY[:5], FOREIGN, *STORY[5:]]
     text = "Café 😀 notes\r\n\r\n" + "\r\n".join(sentences)
-    found = scorer.explain(text)
-    steps = found.transitions
+    explanation = scorer.explain(text)
+    steps = explanation.transitions
     assert FOREIGN in (steps[0].previous, steps[0].sentence)
     assert sorted(step.index for step in steps) == list(range(1, 10))
     for step in steps:
@@ -197,22 +202,23 @@ def test_explain_finds_a_foreign_sentence_and_accounts_for_the_whole_score(score
     surprises = [step.surprise for step in steps]
     assert surprises == sorted(surprises, reverse=True)
     assert [step.flagged for step in steps] == list(np.exp(-np.array(surprises)) <= 0.01)
-    moves = np.diff(found.trajectory, axis=0)
+    moves = np.diff(explanation.trajectory, axis=0)
     sizes = np.square(moves - moves.mean(axis=0)).sum(axis=1)
     assert [s.share for s in steps] == pytest.approx(
         [sizes[s.index - 1] / sum(sizes) for s in steps]
     )
-    assert found.score == scorer.score(text)[0]
+    assert explanation.score == scorer.score(text)[0]
 
 
 def test_explain_says_how_much_of_a_sentence_is_repeated(scorer):
-    found = scorer.explain([*STORY, STORY[2].replace("The lamp", "It")])
-    repeated = {step.index: step.repeated for step in found.transitions}
+    explanation = scorer.explain([*STORY, STORY[2].replace("The lamp", "It")])
+    repeated = {step.index: step.repeated for step in explanation.transitions}
     assert repeated.pop(8) > 0.8
     assert max(repeated.values()) < 0.1
-    assert found.html().count('class="repeated"') == 1
+    assert explanation.html().count('class="repeated"') == 1
 
 
+@pytest.mark.slow
 def test_a_text_outranks_its_reverse_which_has_the_same_spm(scorer):
     texts = speeches(12, 6)
     pairs = zip(scorer.score(texts), scorer.score([text[::-1] for text in texts]), strict=True)
@@ -221,16 +227,18 @@ def test_a_text_outranks_its_reverse_which_has_the_same_spm(scorer):
     assert ratios == pytest.approx([1] * 12, rel=1e-4)
 
 
+@pytest.mark.slow
 def test_compare_tells_real_text_from_shuffled(scorer, e5):
     real = speeches(12, 6)
     shuffled = [np.random.default_rng(0).permutation(sentences) for sentences in real]
-    found = scorer.compare([*real, ""], [*shuffled, DOC])
-    assert (found.pairs, found.unscored) == (12, (1, 0))
-    assert found.coherence.difference.high < 0 < e5.compare(real, shuffled).spm.difference.low
-    assert found.coherence.p_value < 0.01
-    assert found.sentences.p_value == 1
+    comparison = scorer.compare([*real, ""], [*shuffled, DOC])
+    assert (comparison.pairs, comparison.unscored) == (12, (1, 0))
+    assert comparison.coherence.difference.high < 0 < e5.compare(real, shuffled).spm.difference.low
+    assert comparison.coherence.p_value < 0.01
+    assert comparison.sentences.p_value == 1
 
 
+@pytest.mark.slow
 def test_a_scorer_goes_to_another_process_without_its_backbone(scorer):
     expected = scorer.score(DOC)
     packed = pickle.dumps(scorer)
@@ -245,6 +253,7 @@ def test_every_public_name_is_documented():
         assert f"`{name}" in manual
 
 
+@pytest.mark.slow
 def test_the_recipes_in_the_manual_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     pd.DataFrame({"text": [" ".join(STORY), None, " ".join(GOLDEN[4][0])]}, index=[7, 3, 5]).to_csv(
@@ -263,6 +272,7 @@ def test_the_recipes_in_the_manual_run(tmp_path, monkeypatch):
     assert names["result"].flagged
 
 
+@pytest.mark.slow
 def test_int8_is_in_the_signature_and_a_score_does_not_depend_on_its_neighbours(scorer):
     fast = Scorer.load(precision="int8")
     assert fast.signature == scorer.signature.replace("precision:float32", "precision:int8")

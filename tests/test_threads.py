@@ -8,5 +8,5 @@ def test_a_library_keeps_a_lower_number_of_threads_and_never_a_higher_one(monkey
     monkeypatch.setattr(os, "environ", asked)
     monkeypatch.setattr(os, "sched_getaffinity", lambda process: range(8), raising=False)
     limit_threads()
-    found = {name.removesuffix("_NUM_THREADS"): value for name, value in asked.items()}
-    assert found == {"OMP": "4", "OPENBLAS": "1", "MKL": "4", "RAYON": "4"}
+    limits = {name.removesuffix("_NUM_THREADS"): value for name, value in asked.items()}
+    assert limits == {"OMP": "4", "OPENBLAS": "1", "MKL": "4", "RAYON": "4"}

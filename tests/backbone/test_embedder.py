@@ -18,9 +18,9 @@ def test_each_distinct_sentence_passes_the_model_once(tmp_path):
     spec, passed = BackboneSpec(MINILM, fetch(MINILM)), []
 
     def embed(sentences, pooling):
-        own = Embedder(spec, EmbeddingCache(tmp_path, spec, sentences), device="cpu")
-        own.fill(sentences, passed.append)
-        return column_matrix(own(sentences, pooling)["vector"])
+        embedder = Embedder(spec, EmbeddingCache(tmp_path, spec, sentences), device="cpu")
+        embedder.fill(sentences, passed.append)
+        return column_matrix(embedder(sentences, pooling)["vector"])
 
     first = embed(["It rained.", "Go.", "It rained."], "mean")
     assert sum(passed) == 2
@@ -52,19 +52,19 @@ def test_lookups_keep_their_order_across_shards(tmp_path):
     Numbers(tmp_path, range(600)).vectors()
     Numbers(tmp_path, range(600, 700)).vectors()
     wanted = [650, 3, 599, 3, 900, 256, 900, 600]
-    own = Numbers(tmp_path, wanted)
-    assert own.cache.lacking == 1
-    assert own.vectors() == wanted
-    assert own.seen == [900]
+    numbers = Numbers(tmp_path, wanted)
+    assert numbers.cache.lacking == 1
+    assert numbers.vectors() == wanted
+    assert numbers.seen == [900]
 
 
 def test_new_sentences_go_in_full_shards_however_they_are_spread(tmp_path, monkeypatch):
     Numbers(tmp_path, range(0, 50, 3)).vectors()
     monkeypatch.setattr(embedder, "SHARD_SENTENCES", 10)
-    own = Numbers(tmp_path, [*range(50), 1, 49])
-    assert own.vectors() == [*range(50), 1, 49]
-    assert own.seen == [number for number in range(50) if number % 3]
-    assert len(list(own.cache.folder.iterdir())) == 1 + 4
+    numbers = Numbers(tmp_path, [*range(50), 1, 49])
+    assert numbers.vectors() == [*range(50), 1, 49]
+    assert numbers.seen == [number for number in range(50) if number % 3]
+    assert len(list(numbers.cache.folder.iterdir())) == 1 + 4
 
 
 @pytest.mark.parametrize(
@@ -87,9 +87,9 @@ def test_only_a_damaged_shard_is_embedded_again(tmp_path, damage):
     (shard,) = tmp_path.glob("*/*.parquet")
     Numbers(tmp_path, [8]).vectors()
     shard.write_bytes(damage(shard.read_bytes()))
-    own = Numbers(tmp_path, [8, 1234, 7])
-    assert own.vectors() == [8, 1234, 7]
-    assert own.seen == [1234, 7]
+    numbers = Numbers(tmp_path, [8, 1234, 7])
+    assert numbers.vectors() == [8, 1234, 7]
+    assert numbers.seen == [1234, 7]
     assert not shard.exists()
 
 

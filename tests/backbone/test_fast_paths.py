@@ -17,7 +17,7 @@ from bridgescore.corpus.sentences import sentences
 from bridgescore.errors import InputError
 from samples import DOC, GPT2, MINILM
 
-SENTENCES = [own.text for own in sentences(DOC, "plain", "en")] + ["Go.", "Stop.", DOC]
+SENTENCES = [sentence.text for sentence in sentences(DOC, "plain", "en")] + ["Go.", "Stop.", DOC]
 TINY = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2}
 KINDS = {
     "roberta": transformers.RobertaConfig(intermediate_size=48, initializer_range=0.2, **TINY),
@@ -31,10 +31,10 @@ def spec_of(name, **settings):
     return BackboneSpec(str(name), fetch(str(name)), **settings)
 
 
-def error(found, expected):
+def error(actual, expected):
     """In units of each dimension's spread over the sentences. MiniLM has constant ones."""
     spread = expected.std(axis=0)
-    return np.sqrt(np.square((found - expected) / (spread + 0.01 * np.median(spread))).mean())
+    return np.sqrt(np.square((actual - expected) / (spread + 0.01 * np.median(spread))).mean())
 
 
 @pytest.fixture(scope="module", params=KINDS)
@@ -52,12 +52,12 @@ def tiny(request, tmp_path_factory):
 def test_other_architectures_agree_with_plain_transformers(tiny, layer):
     backbone = Backbone(spec_of(tiny, layer=layer), device="cpu")
     assert isinstance(backbone._pool, packed.Packed) == tiny.name.startswith("roberta")
-    model, found = transformers.AutoModel.from_pretrained(tiny), backbone.embed(SENTENCES).pooled
+    model, actual = transformers.AutoModel.from_pretrained(tiny), backbone.embed(SENTENCES).pooled
     for row, tokens in enumerate(backbone.tokenize(SENTENCES)):
         with torch.no_grad():
             states = model(torch.tensor([tokens.ids]), output_hidden_states=True).hidden_states
-        np.testing.assert_allclose(found["mean"][row], states[layer][0].mean(dim=0), atol=1e-5)
-        np.testing.assert_allclose(found["eot"][row], states[layer][0, -1], atol=1e-5)
+        np.testing.assert_allclose(actual["mean"][row], states[layer][0].mean(dim=0), atol=1e-5)
+        np.testing.assert_allclose(actual["eot"][row], states[layer][0, -1], atol=1e-5)
 
 
 def check_int8(name):
@@ -66,7 +66,9 @@ def check_int8(name):
     alone = [rough.embed([sentence]).pooled for sentence in SENTENCES]
     for pooling in POOLINGS:
         assert 1e-4 < error(together[pooling], expected[pooling]) < 0.2
-        assert error(np.concatenate([own[pooling] for own in alone]), together[pooling]) < 1e-5
+        assert (
+            error(np.concatenate([single[pooling] for single in alone]), together[pooling]) < 1e-5
+        )
 
 
 @pytest.mark.parametrize("name", [GPT2, MINILM])
@@ -90,7 +92,7 @@ def test_an_int8_product_is_that_of_rounded_numbers_on_any_processor(monkeypatch
         random.normal(size=(5, 70)),
     )
     rows[1], rows[2], rows[3] = 0, 1000 + rows[2], -1e-3 * np.abs(rows[3])
-    tensors = [torch.tensor(own, dtype=torch.float32) for own in (weight, bias, rows)]
+    tensors = [torch.tensor(array, dtype=torch.float32) for array in (weight, bias, rows)]
     scale = np.abs(weight).max(axis=1, keepdims=True) / 127
     step = (rows.max(axis=1).clip(min=1e-30) - rows.min(axis=1).clip(max=0))[:, None] / 254
     expected = (np.rint(rows / step) * step) @ (np.rint(weight / scale) * scale).T + bias
@@ -110,9 +112,9 @@ def test_half_precision_uses_fused_attention_and_gives_float32_vectors(expected,
     backbone = Backbone(spec_of(MINILM, precision=precision))
     assert backbone._pool._model.dtype == getattr(torch, precision)
     assert backbone._pool._model.config._attn_implementation == "sdpa"
-    found = backbone.embed(SENTENCES).pooled["mean"]
-    assert found.dtype == np.float32
-    assert 0 < error(found, expected.pooled["mean"]) < 0.05
+    actual = backbone.embed(SENTENCES).pooled["mean"]
+    assert actual.dtype == np.float32
+    assert 0 < error(actual, expected.pooled["mean"]) < 0.05
 
 
 def cramped(room):
@@ -154,9 +156,9 @@ def test_for_a_gpu_the_next_piece_is_tokenised_while_one_is_embedded(expected, m
         return pool(batch)
 
     backbone.tokenize, backbone._pool = noted, waiting
-    found = backbone.embed(SENTENCES)
-    assert error(found.pooled["mean"], expected.pooled["mean"]) < 1e-5
-    assert list(found.tokens) == list(expected.tokens)
+    actual = backbone.embed(SENTENCES)
+    assert error(actual.pooled["mean"], expected.pooled["mean"]) < 1e-5
+    assert list(actual.tokens) == list(expected.tokens)
 
 
 def test_a_precision_that_cannot_be_had_is_refused():

@@ -34,14 +34,14 @@ def plainly(answerer, prompt, ends):
 
 
 def assert_plain(answerer, ends):
-    found = answerer.generate(PROMPTS)
-    for prompt, own in zip(PROMPTS, found, strict=True):
+    generations = answerer.generate(PROMPTS)
+    for prompt, generation in zip(PROMPTS, generations, strict=True):
         ids, logs, prompt_states, answer_states = plainly(answerer, prompt, ends)
-        assert own.answer_ids == ids
-        assert own.log_probabilities == pytest.approx(logs, abs=1e-3)
-        np.testing.assert_allclose(own.prompt_states, prompt_states, atol=1e-3)
-        np.testing.assert_allclose(own.answer_states, answer_states, atol=1e-3)
-    return found
+        assert generation.answer_ids == ids
+        assert generation.log_probabilities == pytest.approx(logs, abs=1e-3)
+        np.testing.assert_allclose(generation.prompt_states, prompt_states, atol=1e-3)
+        np.testing.assert_allclose(generation.answer_states, answer_states, atol=1e-3)
+    return generations
 
 
 def test_a_real_models_results_do_not_depend_on_the_batch_or_the_cache():
@@ -52,9 +52,9 @@ def test_a_real_models_results_do_not_depend_on_the_batch_or_the_cache():
 def test_rows_that_end_at_once_or_early_leave_the_others_as_they_are(tmp_path, kind):
     first = generator(tiny_model(tmp_path / "a", kind)).generate(PROMPTS)
     ends = [first[1].answer_ids[0], first[3].answer_ids[1]]
-    found = assert_plain(generator(tiny_model(tmp_path / "b", kind, ends)), ends)
-    assert (found[1].answer, len(found[1].answer_ids)) == ("", 1)
-    assert max(len(own.answer_ids) for own in found) == 5
+    generations = assert_plain(generator(tiny_model(tmp_path / "b", kind, ends)), ends)
+    assert (generations[1].answer, len(generations[1].answer_ids)) == ("", 1)
+    assert max(len(generation.answer_ids) for generation in generations) == 5
 
 
 @pytest.fixture(scope="module")
@@ -102,7 +102,7 @@ def test_fine_tuning_learns_the_answers_and_their_end_and_repeats_under_a_seed(t
         runs.append(list(tune(answerer, examples, examples, Tuning(0.05, 50, 2), seed=0)))
     assert runs[0] == runs[1]
     assert runs[0][-1][1] < 0.5 < 9 < runs[0][0][1]
-    assert [own.answer for own in answerer.generate(["Sky?", "And the grass?"])] == [
+    assert [generation.answer for generation in answerer.generate(["Sky?", "And the grass?"])] == [
         " blue",
         " green",
     ]

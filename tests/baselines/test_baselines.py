@@ -12,9 +12,9 @@ PATH = np.array([[0.0, 0], [1, 1], [2, -2], [3, 0]])
 
 
 def test_bbscore_variance_is_the_mean_of_the_documents_own():
-    own = (1 + 4) / 2 / (2 * 2 / 3)
-    assert fit_variance([PATH]) == pytest.approx(own)
-    assert fit_variance([PATH, np.zeros((9, 2))]) == pytest.approx(own / 2)
+    by_hand = (1 + 4) / 2 / (2 * 2 / 3)
+    assert fit_variance([PATH]) == pytest.approx(by_hand)
+    assert fit_variance([PATH, np.zeros((9, 2))]) == pytest.approx(by_hand / 2)
 
 
 @pytest.mark.parametrize("variance", [3.0, 0.01])

@@ -38,8 +38,8 @@ def test_the_sums_are_those_of_the_librarys_own_distributions(model):
         -following.entropy().sum(),
         (second - following.entropy() ** 2).sum(),
     ]
-    found = model.surprise(DOC, "What of it?", moments=True)
-    assert found == pytest.approx(list(map(float, expected)), rel=1e-3)
+    actual = model.surprise(DOC, "What of it?", moments=True)
+    assert actual == pytest.approx(list(map(float, expected)), rel=1e-3)
 
 
 @pytest.mark.parametrize("context", ["", DOC * 3])

@@ -40,8 +40,8 @@ def test_a_windows_spm_is_near_one_on_a_bridge():
     random = np.random.default_rng(0)
     covariance = random_covariance(random, 4)
     paths = bridges(random, covariance, 300, 100)
-    found = [window_spm(paths, covariance, window).mean() for window in (1, 2, 5, 10)]
-    assert found == pytest.approx([1] * 4, abs=0.04)
+    means = [window_spm(paths, covariance, window).mean() for window in (1, 2, 5, 10)]
+    assert means == pytest.approx([1] * 4, abs=0.04)
 
 
 @given(SEEDS, st.integers(3, 9), st.integers(0, 6), st.integers(1, 4), st.integers(1, 3))
@@ -49,8 +49,8 @@ def test_transitions_are_those_counted_one_by_one(seed, length, entities, histor
     random = np.random.default_rng(seed)
     grid = random.choice(4, (length, entities), p=[0.7, 0.1, 0.1, 0.1]).astype(np.int16)
     orders = np.array([random.permutation(length) for _ in range(3)])
-    found = entity_grid.transitions(grid, orders, history, salience)
-    for order, shares in zip(orders, found, strict=True):
+    actual = entity_grid.transitions(grid, orders, history, salience)
+    for order, shares in zip(orders, actual, strict=True):
         expected = []
         for salient in (True, False):
             columns = [c for c in grid[order].T if (np.count_nonzero(c) >= salience) == salient]
@@ -111,7 +111,9 @@ def test_a_trained_method_ranks_new_originals_above_their_copies(method, documen
     splits, tested = (documents(random, 30), documents(random, 8)), documents(random, 20)
     ranker = ranking.train(method, "block", splits, settings, 0)
     score = method.scorer(ranker.weights, ranker.settings)
-    tasks = HeldOut(tested, ["block_1"], "test").shuffle_tasks(tested, lambda *own: -score(*own))
+    tasks = HeldOut(tested, ["block_1"], "test").shuffle_tasks(
+        tested, lambda *arguments: -score(*arguments)
+    )
     assert tasks["block_1"].accuracy(np.ones(20)) > 90
 
 
@@ -126,12 +128,15 @@ def test_the_authors_encoder_finds_the_one_direction_in_which_a_machine_moves_mo
     def answers(count):
         human, machine = hidden_walks(random, count), hidden_walks(random, count)
         machine = [
-            0.8 * own + 6 * np.eye(24)[5] * random.normal(size=(len(own), 1)) for own in machine
+            0.8 * answer + 6 * np.eye(24)[5] * random.normal(size=(len(answer), 1))
+            for answer in machine
         ]
         return {"human": human, "machine": machine}
 
     training, tested = answers(40), answers(40)
     (fitted,) = authors.fit(training, 0, dimension=1, ridge=0.1)
     covariance = fit_covariance(map(fitted.encoder, training["human"]))
-    human, machine = ([spm(fitted.encoder(a), covariance) for a in own] for own in tested.values())
+    human, machine = (
+        [spm(fitted.encoder(a), covariance) for a in side] for side in tested.values()
+    )
     assert max(human) < min(machine)

@@ -99,11 +99,13 @@ def test_the_contrastive_loss_is_the_papers():
     points = np.random.default_rng(0).normal(size=(3, 3, 2))
     times = np.array([[0, 1, 2], [2, 3, 9], [1, 6, 7]], dtype=float)
     losses = []
-    for own, ((first, _, end), (start, middle, stop)) in enumerate(zip(points, times, strict=True)):
+    for triplet, ((first, _, end), (start, middle, stop)) in enumerate(
+        zip(points, times, strict=True)
+    ):
         t, count = middle - start, stop - start
         line = (1 - t / count) * first + t / count * end
         fits = [np.exp(-np.sum((p[1] - line) ** 2) / (2 * t * (count - t) / count)) for p in points]
-        losses.append(-np.log(fits[own] / sum(fits)))
+        losses.append(-np.log(fits[triplet] / sum(fits)))
     loss = contrastive.contrastive_loss(torch.tensor(points), torch.tensor(times))
     assert loss.item() == pytest.approx(np.mean(losses))
 

@@ -28,6 +28,7 @@ def rows(output):
     return [json.loads(line) for line in output.out.splitlines()]
 
 
+@pytest.mark.slow
 def test_files_as_people_save_them_give_one_score(command):
     table = pd.DataFrame({"ID": ["a"], "TEXT": [TEXT]})
     files = {
@@ -44,12 +45,12 @@ def test_files_as_people_save_them_give_one_score(command):
     }
     for name, content in files.items():
         write(f"in/{name}", content)
-    found = rows(command("score in --format jsonl"))
-    assert len(found) == len(files)
-    assert {(row["sentences"], row["spm"], row["reason"]) for row in found} == {
-        (8, found[0]["spm"], None)
+    results = rows(command("score in --format jsonl"))
+    assert len(results) == len(files)
+    assert {(row["sentences"], row["spm"], row["reason"]) for row in results} == {
+        (8, results[0]["spm"], None)
     }
-    assert [row["id"] for row in found[:2]] == ["in/array.json:1", "in/bom.txt"]
+    assert [row["id"] for row in results[:2]] == ["in/array.json:1", "in/bom.txt"]
 
 
 def test_rows_keep_their_order_and_ids_and_the_unscored_are_counted(command):
@@ -57,11 +58,19 @@ def test_rows_keep_their_order_and_ids_and_the_unscored_are_counted(command):
     write("a.jsonl", [{"id": 9 - n, "text": text} for n, text in enumerate(texts)])
     Path("a.jsonl").write_text('{"id": "cut\n' + Path("a.jsonl").read_text())
     output = command("score a.jsonl --format jsonl")
-    found = rows(output)
-    assert list(found[0]) == ["id", "sentences", "spm", "coherence", "reason", "warnings", *DETAILS]
-    assert [row["id"] for row in found] == ["a.jsonl:1", 9, 8, 7, 6, 5]
-    assert all(f"a.jsonl, line {n}" in row["reason"] for n, row in enumerate(found[:5], 1))
-    assert f"1 scored, with mean coherence {found[5]['coherence']:.3f}; 5 without" in output.err
+    results = rows(output)
+    assert list(results[0]) == [
+        "id",
+        "sentences",
+        "spm",
+        "coherence",
+        "reason",
+        "warnings",
+        *DETAILS,
+    ]
+    assert [row["id"] for row in results] == ["a.jsonl:1", 9, 8, 7, 6, 5]
+    assert all(f"a.jsonl, line {n}" in row["reason"] for n, row in enumerate(results[:5], 1))
+    assert f"1 scored, with mean coherence {results[5]['coherence']:.3f}; 5 without" in output.err
 
 
 def test_kept_columns_come_through_and_never_replace_a_result(command):
@@ -90,8 +99,8 @@ def test_a_kept_field_named_like_a_part_keeps_its_name_and_value(command):
 
 def test_a_broken_first_row_does_not_cost_the_kept_columns(command):
     write("a.csv", f"text,who\nbroken\n{DOC},Ann\n")
-    found = list(csv.DictReader(command("score a.csv --keep * --format csv").out.splitlines()))
-    assert [row["who"] for row in found] == ["", "Ann"]
+    results = list(csv.DictReader(command("score a.csv --keep * --format csv").out.splitlines()))
+    assert [row["who"] for row in results] == ["", "Ann"]
 
 
 def test_csv_text_cannot_become_a_formula(command):
@@ -99,10 +108,10 @@ def test_csv_text_cannot_become_a_formula(command):
     write("a.jsonl", [{"id": "=id", "text": DOC, "=who": cell} for cell in cells])
     command("score a.jsonl --keep =who -o out.csv")
     written = Path("out.csv").read_bytes().decode()
-    header, *found = csv.reader(io.StringIO(written, newline=""))
+    header, *results = csv.reader(io.StringIO(written, newline=""))
     assert header[6] == "'=who"
-    assert {row[0] for row in found} == {"'=id"}
-    assert [row[6] for row in found] == [f"'{cell}" for cell in cells[:6]] + cells[6:]
+    assert {row[0] for row in results} == {"'=id"}
+    assert [row[6] for row in results] == [f"'{cell}" for cell in cells[:6]] + cells[6:]
     assert '"a;=b"' in written
     assert pd.read_csv("out.csv").coherence.between(0, 1).all()
 
@@ -176,15 +185,17 @@ def test_explain_gives_offsets_in_a_markdown_file_in_each_format(command):
     assert (page.count("<!doctype html>"), page.count("<section>")) == (1, 2)
 
 
+@pytest.mark.slow
 def test_compare_pairs_by_id_whatever_the_order(command):
     texts = [{"id": n, "sentences": sentences} for n, sentences in enumerate(speeches(6, 5))]
     write("a.jsonl", texts)
     write("b.jsonl", texts[:0:-1])
-    (found,) = rows(command("compare a.jsonl b.jsonl --format json"))
-    assert (found["pairs"], found["unpaired"], found["coherence"]["p_value"]) == (5, [1, 0], 1)
+    (result,) = rows(command("compare a.jsonl b.jsonl --format json"))
+    assert (result["pairs"], result["unpaired"], result["coherence"]["p_value"]) == (5, [1, 0], 1)
     assert "0.000 [0.000, 0.000]" in command("compare a.jsonl b.jsonl").out
 
 
+@pytest.mark.slow
 def test_fit_reports_its_accuracy_and_writes_a_model_that_score_loads(command):
     write("a.jsonl", [{"sentences": sentences} for sentences in speeches(30, 4)])
     report = command("fit a.jsonl -o mine").out

@@ -29,9 +29,12 @@ def test_the_command_and_the_class_give_the_same_results(command, fitted):
     *rows, empty = csv.DictReader(io.StringIO(output.out))
     expected = OODDetector.fit(INSIDE, backbone="tiny", method="tv").score(prompts)
     assert [float(r["score"]) for r in rows] == pytest.approx([e.score for e in expected], 1e-3)
-    assert [row["flagged"] for row in rows] == [str(own.flagged) for own in expected]
+    assert [row["flagged"] for row in rows] == [str(score.flagged) for score in expected]
     assert (empty["reason"][:14], empty["input_score"]) == ("empty: no text", "'=1+1")
-    assert f"4 scored, {sum(own.flagged for own in expected)} of them flagged; 1 with" in output.err
+    assert (
+        f"4 scored, {sum(score.flagged for score in expected)} of them flagged; 1 with"
+        in output.err
+    )
     header, *lines = command("ood score new.csv --model detector").out.splitlines()
     assert header.split() == ["id", "score", "p_value", "flagged", "notes"]
     assert float(lines[0].split()[1]) == pytest.approx(expected[0].score, 1e-3)

@@ -46,15 +46,15 @@ $$
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
 def test_only_prose_is_sentences_and_each_points_into_the_source(ending):
     source = SOURCE.replace("\n", ending)
-    found = sentences(source, "markdown", "en")
-    assert [sentence.text for sentence in found] == [
+    segments = sentences(source, "markdown", "en")
+    assert [sentence.text for sentence in segments] == [
         "The mill opened early.",
         "It hired ten men & a *boy*.",
         "Trade grew at the river.",
         "It shut",
         "It stayed shut.",
     ]
-    assert [source[start:end].replace(ending, "\n") for start, end, *_ in found] == [
+    assert [source[start:end].replace(ending, "\n") for start, end, *_ in segments] == [
         'The [mill](https://example.org/a_(b).html "A title. Really.") **opened** early.',
         "It hired\n`ten` men &amp; a \\*boy\\*.",
         "Trade [grew][ref] at <https://example.org/x.y> the\n> river.",
@@ -69,8 +69,8 @@ def test_a_full_stop_after_a_link_is_not_found_within_its_target():
 
 
 def test_a_rule_at_the_top_is_not_front_matter():
-    found = sentences("---\n\nOne day. Two days.\n\n---\n\nThree.", "markdown", "en")
-    assert len(found) == 3
+    segments = sentences("---\n\nOne day. Two days.\n\n---\n\nThree.", "markdown", "en")
+    assert len(segments) == 3
 
 
 PIECES = ["Go. ", "a", " ", "\n", "\n\n", "\r", "[", "](x.y)", "![", "]", "*", "`", "<b>", "<a:b>"]
@@ -87,5 +87,9 @@ def test_spans_are_in_order_and_within_any_source(source):
 
 def test_the_first_sentence_after_a_heading_or_a_rule_opens_a_section():
     source = "One.\n\n## A\n\n```\nx\n```\n\nTwo. Three.\n\nFour.\n\nB\n=\n\n- Five.\n\n***\n\nSix."
-    found = sentences(source, "markdown", "en")
-    assert [own.text for own in found if own.opens_section] == ["Two.", "Five.", "Six."]
+    segments = sentences(source, "markdown", "en")
+    assert [sentence.text for sentence in segments if sentence.opens_section] == [
+        "Two.",
+        "Five.",
+        "Six.",
+    ]

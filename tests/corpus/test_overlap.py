@@ -51,7 +51,7 @@ def test_the_papers_test_pairs_towns_of_one_name_across_corpora():
     town = replace(TESTED, sentences=["Salem is a small town in Ohio.", *STORY])
     namesake = training(["Salem, the capital city in Oregon, is wet.", *OTHER])
     trial = training(["Salem witch trials were held in 1692.", *OTHER])
-    found = overlaps([town, namesake, trial, replace(namesake, corpus="a")])
-    assert found[["checked", "other", "sign", "phrases"]].values.tolist() == [
+    matches = overlaps([town, namesake, trial, replace(namesake, corpus="a")])
+    assert matches[["checked", "other", "sign", "phrases"]].values.tolist() == [
         [1, 0, "settlement", 0]
     ]

@@ -14,8 +14,8 @@ INSIDE = questions("arithmetic")
 def split(sets, by="rows", sample=None):
     rows = [
         {"set": name, "shift": name, "row": row, "question": question}
-        for name, own in sets.items()
-        for row, question in enumerate(own)
+        for name, asked in sets.items()
+        for row, question in enumerate(asked)
     ]
     return splitting.split(pd.DataFrame(rows), by, sample)
 
@@ -24,7 +24,7 @@ def test_the_first_sixty_rows_of_each_hundred_train_and_the_rest_are_halved():
     table = split({"in": [f"What is {n} and {n}?" for n in range(200)]})
     assert list(table.row[table.split == "train"]) == [*range(60), *range(100, 160)]
     assert (table.split == "validation").sum() == (table.split == "test").sum() == 40
-    held, scrambled = (table.question[table.split == own] for own in ("validation", "scrambled"))
+    held, scrambled = (table.question[table.split == part] for part in ("validation", "scrambled"))
     assert [sorted(q.split()) for q in held] == [sorted(q.split()) for q in scrambled]
     assert sum(held.to_numpy() != scrambled.to_numpy()) > 35
 
@@ -49,8 +49,8 @@ def test_by_wordings_no_template_is_in_two_splits():
 
 
 def test_a_sample_is_part_of_a_larger_one_and_does_not_depend_on_the_order_of_the_rows():
-    def tested(own, sample):
-        table = split({"in": INSIDE, "far": own}, sample=sample)
+    def tested(frame, sample):
+        table = split({"in": INSIDE, "far": frame}, sample=sample)
         return set(table.question[(table["set"] == "far") & (table.split == "test")])
 
     far = questions("algebra")

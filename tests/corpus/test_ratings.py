@@ -16,8 +16,8 @@ def texts(tmp_path, name, content, **keys):
 
 def test_a_skipped_row_needs_no_rating_and_keeps_its_place_in_the_cycle(tmp_path):
     content = "text,by,grade\nA.,ann,\nB.,bot, 2.5\nC.,bot,-1\nD.,bot,4\n"
-    found = texts(tmp_path, "a.csv", content, skip={"by": "ann"}, group_cycle=2)
-    assert found[["text", "group", "rating"]].values.tolist() == [
+    stored = texts(tmp_path, "a.csv", content, skip={"by": "ann"}, group_cycle=2)
+    assert stored[["text", "group", "rating"]].values.tolist() == [
         ["B.", "1", 2.5],
         ["C.", "0", -1],
         ["D.", "1", 4],

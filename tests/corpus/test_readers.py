@@ -30,8 +30,8 @@ def texts(tmp_path):
     return written
 
 
-def pairs(found):
-    return [(text.id, text.text.replace("\r\n", "\n")) for text in found]
+def pairs(documents):
+    return [(text.id, text.text.replace("\r\n", "\n")) for text in documents]
 
 
 def archive(kind, files):
@@ -101,10 +101,10 @@ def test_a_folder_is_read_in_name_order_and_says_what_it_passed_over(tmp_path, c
     (tmp_path / "b/one.txt.gz").write_bytes(gzip.compress(b"Second."))
     for name, text in {"a.txt": "First.", "c.txt": "", ".hidden.txt": "x", "d.png": "x"}.items():
         (tmp_path / name).write_text(text)
-    found = pairs(read(tmp_path, ReadOptions()))
-    assert found == [("a.txt", "First."), ("b/one.txt", "Second."), ("c.txt", "")]
+    documents = pairs(read(tmp_path, ReadOptions()))
+    assert documents == [("a.txt", "First."), ("b/one.txt", "Second."), ("c.txt", "")]
     assert "d.png: passed over" in caplog.text
-    assert pairs(read(tmp_path, ReadOptions(member="b/*"))) == found[1:2]
+    assert pairs(read(tmp_path, ReadOptions(member="b/*"))) == documents[1:2]
 
 
 def test_named_fields_given_sentences_and_missing_texts(texts):
@@ -142,8 +142,8 @@ def test_a_file_of_one_column_has_no_separator(texts):
 
 
 def test_stray_quotes_do_not_join_the_rows_of_a_tsv(texts):
-    found = texts("a.tsv", 'id\ttext\n1\t"Go, he said.\n2\tNo.\n3\tA pipe of 5"\n')
-    assert [text.text for text in found] == ['"Go, he said.', "No.", 'A pipe of 5"']
+    documents = texts("a.tsv", 'id\ttext\n1\t"Go, he said.\n2\tNo.\n3\tA pipe of 5"\n')
+    assert [text.text for text in documents] == ['"Go, he said.', "No.", 'A pipe of 5"']
 
 
 def test_a_file_without_a_header_is_read_by_its_prose_or_by_number(texts, caplog):
@@ -164,8 +164,8 @@ def test_windows_1252_is_known_by_a_late_line(texts):
 
 def test_a_json_array_on_one_line_is_read_across_blocks(texts):
     records = [{"id": n, "text": "é\\" * (n % 700), "more": [1.5e3, None]} for n in range(3000)]
-    found = texts("a.json", json.dumps(records))
-    assert [(text.id, text.text) for text in found] == [(r["id"], r["text"]) for r in records]
+    documents = texts("a.json", json.dumps(records))
+    assert [(text.id, text.text) for text in documents] == [(r["id"], r["text"]) for r in records]
 
 
 def test_kept_fields_come_by_any_case_and_a_mistyped_one_is_refused(texts):
@@ -215,9 +215,9 @@ def test_a_broken_first_line_does_not_cost_the_file(texts, first):
 
 
 def test_a_code_fence_around_an_array_costs_no_record(texts):
-    found = texts("a.json", f"```json\n{json.dumps(RECORDS, indent=1)}\n```\n")
-    assert pairs(found) == ROWS
-    assert found[0].place.endswith("line 3, record 1")
+    documents = texts("a.json", f"```json\n{json.dumps(RECORDS, indent=1)}\n```\n")
+    assert pairs(documents) == ROWS
+    assert documents[0].place.endswith("line 3, record 1")
 
 
 def test_a_file_with_no_telling_name_is_a_table_only_if_it_has_a_header(texts):

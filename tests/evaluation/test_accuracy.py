@@ -55,8 +55,8 @@ def test_seeds_are_averaged_and_each_score_has_its_direction():
         )
 
     def rows(score):
-        found = summarise({0: frame(6.0), 7: frame(4.0)}, score, 50)
-        return {(row["task"], row["seed"]): (row["value"], row["n"]) for row in found}
+        rows = summarise({0: frame(6.0), 7: frame(4.0)}, score, 50)
+        return {(row["task"], row["seed"]): (row["value"], row["n"]) for row in rows}
 
     assert [rows("spm")["block_1", seed] for seed in (0, 7, None)] == [(100, 2), (50, 2), (75, 2)]
     assert rows("spm")["mixed_1", 0] == (pytest.approx(500 / 6), 3)
@@ -69,9 +69,9 @@ def test_noise_in_place_of_embeddings_scores_near_chance():
         [random.normal(size=(n, 64)) for n in random.integers(25, 35, count)] for count in (40, 500)
     )
     (checkpoint,) = linear.fit({"noise": training}, 0, dimension=8, ridge=0.3)
-    found = accuracies(checkpoint.encoder, training, tested)
-    assert len(found) == 11
-    assert all(abs(value - 50) < 4 for value in found.values()), found
+    figures = accuracies(checkpoint.encoder, training, tested)
+    assert len(figures) == 11
+    assert all(abs(value - 50) < 4 for value in figures.values()), figures
     # The same encoder has learnt its training noise, so a leak would show.
     assert accuracies(checkpoint.encoder, training, training)["block_1"] > 90
 

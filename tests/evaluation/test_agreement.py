@@ -28,17 +28,17 @@ WEIGHTS = np.array([[1.0, 1, 1, 1, 1], [2, 0, 1, 0, 2]])
 @given(st.integers(0, 10**6))
 def test_a_weighting_is_scipys_correlation_of_the_groups_repeated(seed):
     columns = rated(seed)
-    found = agreement(*columns, GROUPS, WEIGHTS, within=False)
-    for own, weights in zip(found.T, WEIGHTS.astype(int), strict=True):
-        assert own == pytest.approx(expected(*(np.repeat(c, weights[GROUPS]) for c in columns)))
+    actual = agreement(*columns, GROUPS, WEIGHTS, within=False)
+    for column, weights in zip(actual.T, WEIGHTS.astype(int), strict=True):
+        assert column == pytest.approx(expected(*(np.repeat(c, weights[GROUPS]) for c in columns)))
 
 
 @given(st.integers(0, 10**6))
 def test_within_groups_it_is_the_mean_of_their_own(seed):
     columns = rated(seed)
-    own = np.array([expected(*(c[group == GROUPS] for c in columns)) for group in range(5)])
-    found = agreement(*columns, GROUPS, WEIGHTS, within=True)
-    assert found == pytest.approx((WEIGHTS @ own / 5).T)
+    by_group = np.array([expected(*(c[group == GROUPS] for c in columns)) for group in range(5)])
+    actual = agreement(*columns, GROUPS, WEIGHTS, within=True)
+    assert actual == pytest.approx((WEIGHTS @ by_group / 5).T)
 
 
 def test_length_in_disguise_has_no_partial_correlation_and_a_constant_has_none():
@@ -53,5 +53,5 @@ def test_a_text_without_a_score_takes_the_median():
     scores, *rest = rated(1)
     gaps = np.where(np.arange(60) < 9, np.nan, scores)
     filled = np.nan_to_num(gaps, nan=np.median(scores[9:]))
-    found = agreement(gaps, *rest, GROUPS, WEIGHTS, within=False)
-    assert found[:, 0] == pytest.approx(expected(filled, *rest))
+    actual = agreement(gaps, *rest, GROUPS, WEIGHTS, within=False)
+    assert actual[:, 0] == pytest.approx(expected(filled, *rest))

@@ -14,10 +14,10 @@ def test_the_papers_law_holds_for_brownian_bridges(steps):
     covariance = random_covariance(random, 8)
     paths = bridges(random, covariance, steps, 3000)
     shares, freedom = step_shares(paths, covariance), (steps - 1) * 8
-    values = ndtr([calibration.chi_square_score(own, 8) for own in shares])
+    values = ndtr([calibration.chi_square_score(steps, 8) for steps in shares])
     assert values == pytest.approx(chi2.sf(freedom * spm(paths, covariance), freedom), abs=2e-3)
     assert kstest(values, "uniform").pvalue > 0.01
-    flags = sum(calibration.chi_square_flags(own, 8, 0.05) for own in shares)
+    flags = sum(calibration.chi_square_flags(steps, 8, 0.05) for steps in shares)
     assert flags / shares.size == pytest.approx(0.05, abs=0.006)
 
 
@@ -25,9 +25,9 @@ def test_uniformity_under_weights_is_that_of_the_documents_repeated():
     random = np.random.default_rng(1)
     scores, counts = random.normal(0.3, 2, 50), random.integers(0, 4, 50)
     flags, steps = random.integers(0, 3, 50), random.integers(5, 30, 50)
-    found = calibration.uniformity(scores, flags, steps, counts[None].astype(float))
-    scores, flags, steps = (np.repeat(own, counts) for own in (scores, flags, steps))
-    assert {name: values[0] / 100 for name, values in found.items()} == pytest.approx(
+    actual = calibration.uniformity(scores, flags, steps, counts[None].astype(float))
+    scores, flags, steps = (np.repeat(column, counts) for column in (scores, flags, steps))
+    assert {name: values[0] / 100 for name, values in actual.items()} == pytest.approx(
         {
             "mean": ndtr(scores).mean(),
             "below_0.1": (ndtr(scores) < 0.1).mean(),
@@ -39,5 +39,5 @@ def test_uniformity_under_weights_is_that_of_the_documents_repeated():
 
 
 def test_a_band_holds_both_of_its_ends():
-    found = list(map(calibration.band, [3, 7, 8, 63, 64, 9999]))
-    assert found == ["3-7", "3-7", "8-15", "32-63", "64+", "64+"]
+    bands = list(map(calibration.band, [3, 7, 8, 63, 64, 9999]))
+    assert bands == ["3-7", "3-7", "8-15", "32-63", "64+", "64+"]

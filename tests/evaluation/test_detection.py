@@ -34,8 +34,8 @@ def test_the_samples_hold_test_pairs_and_grow_without_changing():
 
 def test_the_question_comes_before_the_answer_unless_it_is_empty():
     vectors, pair = {"q": np.zeros((1, 1)), "h": np.ones((2, 1))}, {"question": "q", "human": "h"}
-    found = [answers.trajectory(vectors, pair, task, "human").ravel() for task in answers.TASKS]
-    assert list(map(list, found)) == [[1, 1], [0, 1, 1]]
+    paths = [answers.trajectory(vectors, pair, task, "human").ravel() for task in answers.TASKS]
+    assert list(map(list, paths)) == [[1, 1], [0, 1, 1]]
     assert len(answers.trajectory(vectors, pair | {"question": ""}, "with_question", "human")) == 2
 
 
@@ -44,10 +44,10 @@ def test_accuracy_is_by_pair_and_auroc_is_the_rank_statistic():
     names = {author: [f"{author}{number}" for number in range(50)] for author in answers.AUTHORS}
     pairs = pd.DataFrame(names).assign(human_words=human, machine_words=machine)
     rows = detection.rows(pairs, {"m": detection.length(pairs, "words")}, detection.METRICS, 50)
-    found = pd.DataFrame(rows).set_index(["task", "metric"]).loc["answer"]
-    assert found.value["accuracy"] == pytest.approx(50 + 50 * np.sign(machine - human).mean())
-    assert found.value["auroc"] == pytest.approx(mannwhitneyu(machine, human).statistic / 25)
-    assert ((found.low < found.value) & (found.value < found.high)).all()
+    table = pd.DataFrame(rows).set_index(["task", "metric"]).loc["answer"]
+    assert table.value["accuracy"] == pytest.approx(50 + 50 * np.sign(machine - human).mean())
+    assert table.value["auroc"] == pytest.approx(mannwhitneyu(machine, human).statistic / 25)
+    assert ((table.low < table.value) & (table.value < table.high)).all()
 
 
 def test_the_confusion_matrix_is_by_true_domain_and_domains_count_alike():
@@ -57,8 +57,8 @@ def test_the_confusion_matrix_is_by_true_domain_and_domains_count_alike():
         for name, chosen in taken.items()
         for c in "ba"
     )
-    found = {(r["corpus"], r["task"]): r["value"] for r in identification.rows([frame], "fit", 20)}
-    assert found == {
+    shares = {(r["corpus"], r["task"]): r["value"] for r in identification.rows([frame], "fit", 20)}
+    assert shares == {
         ("a", "as_a"): 75,
         ("a", "as_b"): 25,
         ("b", "as_a"): 0,

@@ -16,16 +16,16 @@ def test_each_way_to_correlate_is_spearmans():
     texts = texts.assign(set="a", group=np.arange(90) // 3, system=list("xyz") * 30)
     texts.raw = (texts.raw + texts.rating).mask(texts.words < -1)
     texts.index += 100
-    found = {n: v[0] for n, v, _ in held_out.correlations(texts, "raw", 20, within=False)}
+    actual = {n: v[0] for n, v, _ in held_out.correlations(texts, "raw", 20, within=False)}
 
-    def spearman(own, filling):
-        return spearmanr(own.raw.fillna(filling), own.rating).statistic
+    def spearman(part, filling):
+        return spearmanr(part.raw.fillna(filling), part.rating).statistic
 
-    assert found["all"] == pytest.approx(spearman(texts, -99))
-    assert found["median"] == pytest.approx(spearman(texts, texts.raw.median()))
-    assert found["scored"] == pytest.approx(spearman(texts.dropna(), 0))
-    by_system = [spearman(own, -99) for _, own in texts.groupby("system")]
-    assert found["within_systems"] == pytest.approx(np.mean(by_system))
+    assert actual["all"] == pytest.approx(spearman(texts, -99))
+    assert actual["median"] == pytest.approx(spearman(texts, texts.raw.median()))
+    assert actual["scored"] == pytest.approx(spearman(texts.dropna(), 0))
+    by_system = [spearman(part, -99) for _, part in texts.groupby("system")]
+    assert actual["within_systems"] == pytest.approx(np.mean(by_system))
 
 
 @pytest.fixture
@@ -41,22 +41,24 @@ def texts():
     return pd.DataFrame(rows, columns=columns)
 
 
-def test_damage_is_measured_against_every_original_or_against_a_copys_own(texts):
-    sound, salad = (
-        own.set_index(["set", "passage"]).coherence for _, own in texts.groupby("perturbation")
+def test_separation_is_measured_against_every_original_or_against_a_copys_own(texts):
+    undamaged, salad = (
+        part.set_index(["set", "passage"]).coherence for _, part in texts.groupby("perturbation")
     )
     (auroc,), (accuracy,) = (
         held_out.separation(texts, METHODS, ["salad"], 20, m) for m in ("auroc", "accuracy")
     )
-    assert auroc["value"] == pytest.approx(100 * mannwhitneyu(sound, salad).statistic / (40 * 14))
-    assert accuracy["value"] == pytest.approx(100 * (sound[salad.index] > salad).mean())
+    assert auroc["value"] == pytest.approx(
+        100 * mannwhitneyu(undamaged, salad).statistic / (40 * 14)
+    )
+    assert accuracy["value"] == pytest.approx(100 * (undamaged[salad.index] > salad).mean())
     (gain,) = held_out.gains(texts, METHODS, ["salad"], 20)
-    assert (gain["value"], gain["n"]) == (pytest.approx(100 * (salad - sound).mean()), 14)
+    assert (gain["value"], gain["n"]) == (pytest.approx(100 * (salad - undamaged).mean()), 14)
 
 
-def test_false_alarms_count_sound_texts_alone(texts):
+def test_false_alarms_count_originals_alone(texts):
     under, flagged = held_out.false_alarms(texts, METHODS, 20)
-    sound = texts[texts.perturbation == "original"]
-    assert under["value"] == pytest.approx(100 * (sound.coherence < 0.05).mean())
+    undamaged = texts[texts.perturbation == "original"]
+    assert under["value"] == pytest.approx(100 * (undamaged.coherence < 0.05).mean())
     assert under["low"] < under["value"] < under["high"]
     assert (flagged["value"], flagged["n"]) == (pytest.approx(5), 400)

@@ -11,9 +11,9 @@ def sizes(copies):
 def test_a_sentence_comes_from_another_document_and_goes_between_two():
     lengths = np.array([3, 9, 5])
     positions, donors, indices = insertion.draw(lengths, 500, "test").transpose(2, 0, 1)
-    for own, length in enumerate(lengths):
-        assert set(positions[own]) == set(range(1, length))
-        assert set(donors[own]) == {0, 1, 2} - {own}
+    for document, length in enumerate(lengths):
+        assert set(positions[document]) == set(range(1, length))
+        assert set(donors[document]) == {0, 1, 2} - {document}
     assert (indices < lengths[donors]).all()
 
 

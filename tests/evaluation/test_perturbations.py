@@ -11,7 +11,7 @@ def copies(name, length, donor, seed):
 
 
 @given(st.integers(6, 40), st.integers(3, 40), st.integers(0, 999))
-def test_each_copy_has_the_damage_of_its_name_and_no_other(length, donor, seed):
+def test_each_copy_has_the_perturbation_of_its_name_and_no_other(length, donor, seed):
     whole = list(range(length))
     drawn = {name: copies(name, length, donor, seed) for name in PERTURBATIONS}
     assert all(drawn.values())
@@ -49,11 +49,14 @@ def test_a_donor_is_of_another_group_and_a_lone_group_borrows_nothing():
         c for c in draw([9] * 5, groups, ["insertion", "splice"], 20, 0) if c.donor is not None
     ]
     assert {(c.document, c.donor) for c in drawn} == {
-        (own, other) for own in range(5) for other in range(5) if groups[own] != groups[other]
+        (document, other)
+        for document in range(5)
+        for other in range(5)
+        if groups[document] != groups[other]
     }
     assert {c.name for c in draw([9, 9], "aa", ["insertion", "swap"], 3, 0)} == {"original", "swap"}
 
 
-def test_a_short_document_gets_only_the_damage_that_it_has_room_for():
+def test_a_short_document_gets_only_the_perturbations_that_it_has_room_for():
     names = {c.name for c in draw([3, 3], "ab", list(PERTURBATIONS), 3, 0)}
     assert names == {"original", "reversal", "insertion", "swap", "repetition"}

@@ -29,16 +29,16 @@ def test_origins_say_where_each_sentence_is_from(name):
 
 
 def test_salad_keeps_each_sentences_words():
-    for own, sentence in zip(copy("salad").sentences, STORY, strict=True):
-        assert Counter(words(own)) == Counter(words(sentence))
+    for scrambled, sentence in zip(copy("salad").sentences, STORY, strict=True):
+        assert Counter(words(scrambled)) == Counter(words(sentence))
 
 
 def test_the_tests_padding_is_not_that_of_fitting():
     fitting, testing = (
         {
-            own
+            sentence
             for text in DONORS
-            for at, own in zip(*copy("padding", text, flag)[1:], strict=True)
+            for at, sentence in zip(*copy("padding", text, flag)[1:], strict=True)
             if at == FOREIGN
         }
         for flag in (False, True)

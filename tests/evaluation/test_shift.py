@@ -22,24 +22,24 @@ def test_each_weighted_statistic_is_the_plain_one_of_the_resample(seed):
     )
     thresholds = threshold(held.scores, 0.1, held.weights)
     for row in range(4):
-        own, low, high = (
+        reference, low, high = (
             np.repeat(s.scores, s.weights[row].astype(int)) for s in (held, inside, outside)
         )
         accuracies = [50 * (np.mean(low <= t) + np.mean(high > t)) for t in thresholds]
-        assert thresholds[row] == np.sort(own)[27]
+        assert thresholds[row] == np.sort(reference)[27]
         expected = [
             100 * np.mean((high[:, None] > low) + 0.5 * (high[:, None] == low)),
             100 * np.mean(high <= np.sort(low)[37]),
             accuracies[row],
             np.std(accuracies),
         ]
-        found = [
+        actual = [
             shift.auroc(inside, outside),
             shift.fpr95(inside, outside),
             shift.balanced_accuracy(thresholds, inside, outside),
             shift.robustness(thresholds, inside, outside),
         ]
-        assert [values[row] for values in found] == pytest.approx(expected, abs=1e-6)
+        assert [values[row] for values in actual] == pytest.approx(expected, abs=1e-6)
 
 
 def simulated(seed, count, copies=1):
@@ -57,8 +57,8 @@ def simulated(seed, count, copies=1):
 
 
 def test_averages_count_each_set_alike_and_agree_with_the_normal_law():
-    found = Experiment("m", {k: simulated(k, 2000) for k in (0, 1)}, ["score"], 20, 0.05)
-    rows = {(row["task"], row["metric"]): row for row in found.averages("auroc", "fpr95")}
+    experiment = Experiment("m", {k: simulated(k, 2000) for k in (0, 1)}, ["score"], 20, 0.05)
+    rows = {(row["task"], row["metric"]): row for row in experiment.averages("auroc", "fpr95")}
     for task, means in (("near", np.array([1, 2])), ("far", np.array([3]))):
         auroc, fpr95 = norm.cdf(means / np.sqrt(2)), norm.cdf(norm.ppf(0.95) - means)
         assert rows[task, "auroc"]["value"] == pytest.approx(100 * auroc.mean(), abs=1)

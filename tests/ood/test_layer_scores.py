@@ -21,15 +21,19 @@ def covariance(rows, shrinkage):
 
 
 def dense_distances(training, sample, order, shrinkage):
-    found = []
+    distances = []
     for layer in range(len(sample) - order):
         gap, matrix = 0, 0
         for i in range(order + 1):
-            own = training[:, layer + i]
-            gap += (-1) ** (order + i) * comb(order, i) * (sample[layer + i] - own.mean(axis=0))
-            matrix += comb(order, i) * covariance(own, shrinkage)
-        found.append(gap @ np.linalg.inv(matrix) @ gap)
-    return np.array(found)
+            layer_states = training[:, layer + i]
+            gap += (
+                (-1) ** (order + i)
+                * comb(order, i)
+                * (sample[layer + i] - layer_states.mean(axis=0))
+            )
+            matrix += comb(order, i) * covariance(layer_states, shrinkage)
+        distances.append(gap @ np.linalg.inv(matrix) @ gap)
+    return np.array(distances)
 
 
 @given(SEEDS, SAMPLES)
@@ -46,8 +50,8 @@ def test_tv_dismo_and_the_embedding_baselines_follow_their_formulas(seed, count)
     for order in ORDERS:
         smoothed = dense_distances(training, sample, order, 1)
         expected[f"dismo-{order}"] = np.abs(np.diff(smoothed)).mean()
-    found = {name: Fitted.fit(name, training, 0.2).scores(sample[None])[0] for name in expected}
-    assert found == pytest.approx(expected, rel=1e-4)
+    actual = {name: Fitted.fit(name, training, 0.2).scores(sample[None])[0] for name in expected}
+    assert actual == pytest.approx(expected, rel=1e-4)
 
 
 @given(SEEDS, SAMPLES)
@@ -69,8 +73,8 @@ def test_the_default_shrinkage_is_the_noise_of_the_correlations_over_their_size(
     standard = (states[:, 0] - states[:, 0].mean(axis=0)) / states[:, 0].std(axis=0)
     products = np.array([np.outer(row, row)[~np.eye(6, dtype=bool)] for row in standard])
     share = products.var(axis=0).sum() / count / np.square(products.mean(axis=0)).sum()
-    found = Gaussians.full(states).diagonals[0] / states[:, 0].var(axis=0)
-    assert found == pytest.approx(np.clip(share, 1e-3, 1), rel=1e-4)
+    shares = Gaussians.full(states).diagonals[0] / states[:, 0].var(axis=0)
+    assert shares == pytest.approx(np.clip(share, 1e-3, 1), rel=1e-4)
 
 
 @pytest.mark.parametrize("name", METHODS)

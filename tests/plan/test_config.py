@@ -96,8 +96,8 @@ def test_the_demo_explains_every_key():
         children = (
             node.values() if isinstance(node, dict) else node if isinstance(node, list) else []
         )
-        own = node.get("properties", {}) if isinstance(node, dict) else {}
-        return set(own).union(*map(keys, children))
+        properties = node.get("properties", {}) if isinstance(node, dict) else {}
+        return set(properties).union(*map(keys, children))
 
     assert len(keys(schema)) > 50
     assert [key for key in keys(schema) if f"{key}:" not in demo] == []
@@ -137,5 +137,5 @@ def test_each_model_meets_the_corpora_that_it_names_and_no_others():
     assert [corpus for corpus, backbone in plan.embedded() if backbone == "a"] == ["home", "more"]
     assert [plan.coherence_of(f"b/{name}") for name in ("far", "both")] == ["b/near", "b/both"]
     assert plan.ablated() == ["a/near", "b/near"]
-    fewest = {name: own["min_sentences"] for name, own in plan.split_settings().items()}
+    fewest = {name: settings["min_sentences"] for name, settings in plan.split_settings().items()}
     assert fewest == {"home": 3, "more": 3, "away": 10, "asked": 3}

@@ -51,6 +51,7 @@ def test_every_config_key_keeps_its_default_and_values():
     assert set(PUBLIC["config"]) <= set(interface.config_keys(schema))
 
 
+@pytest.mark.slow
 def test_every_preset_and_target_is_there_with_its_outputs_and_costly_commands():
     assert set(PUBLIC["presets"]) <= set(presets())
     rules = interface.rules()
@@ -97,6 +98,7 @@ def test_a_run_passes_the_audit_and_its_model_gives_the_same_numbers(tmp_path, c
     assert_same(scorer.score(RESULTS["texts"]), "pipeline")
 
 
+@pytest.mark.slow
 def test_a_run_resumes_without_embedding_or_training(tmp_path):
     released_run(tmp_path)
     rules = planned(tmp_path, "all")
@@ -104,6 +106,7 @@ def test_a_run_resumes_without_embedding_or_training(tmp_path):
     assert not rules & set(COSTLY)
 
 
+@pytest.mark.slow
 def test_a_new_run_takes_every_vector_from_the_cache_and_gives_the_same_table(tmp_path):
     run = released_run(tmp_path)
     expected = pd.read_csv(run / "tables/shuffle.csv")

@@ -21,20 +21,20 @@ def test_a_small_steady_gain_is_found_as_a_paired_t_test_finds_it():
     random = np.random.default_rng(0)
     a = random.random(200)
     b = a + random.normal(0.0045, 0.02, 200)
-    found, reference = compared(a, b).coherence, stats.ttest_rel(b, a)
+    actual, reference = compared(a, b).coherence, stats.ttest_rel(b, a)
     assert stats.ttest_ind(b, a).pvalue > 0.5 > 0.2 > reference.pvalue
-    assert found.p_value == pytest.approx(reference.pvalue, abs=0.01)
-    interval = found.difference.low, found.difference.high
+    assert actual.p_value == pytest.approx(reference.pvalue, abs=0.01)
+    interval = actual.difference.low, actual.difference.high
     assert interval == pytest.approx(tuple(reference.confidence_interval()), abs=2e-4)
-    assert (found.a.value, found.b.value) == pytest.approx((a.mean(), b.mean()))
-    assert found.a.high - found.a.low == pytest.approx(2 * 1.96 * stats.sem(a), rel=0.05)
+    assert (actual.a.value, actual.b.value) == pytest.approx((a.mean(), b.mean()))
+    assert actual.a.high - actual.a.low == pytest.approx(2 * 1.96 * stats.sem(a), rel=0.05)
 
 
 def test_equal_systems_are_called_different_one_time_in_twenty(monkeypatch):
     monkeypatch.setattr(comparison, "RESAMPLES", 400)
     random = np.random.default_rng(0)
-    found = [compared(*random.random((2, 40))).coherence.p_value < 0.05 for _ in range(400)]
-    assert 0.02 < np.mean(found) < 0.09
+    rejected = [compared(*random.random((2, 40))).coherence.p_value < 0.05 for _ in range(400)]
+    assert 0.02 < np.mean(rejected) < 0.09
 
 
 def test_rounding_is_no_difference_and_three_pairs_prove_little():
@@ -46,9 +46,9 @@ def test_rounding_is_no_difference_and_three_pairs_prove_little():
 
 
 def test_a_pair_without_both_scores_is_left_out_and_counted():
-    found = compared([0.1, None, 0.3, 0.9], [0.2, 0.9, 0.6, None])
-    assert (found.pairs, found.unscored) == (2, (1, 1))
-    assert found.coherence.difference.value == pytest.approx(0.2)
+    comparison = compared([0.1, None, 0.3, 0.9], [0.2, 0.9, 0.6, None])
+    assert (comparison.pairs, comparison.unscored) == (2, (1, 1))
+    assert comparison.coherence.difference.value == pytest.approx(0.2)
 
 
 def test_documents_pair_by_id_if_they_have_one_and_else_by_position():

@@ -10,6 +10,8 @@ from bridgescore.evaluation.rewrites import copies
 from bridgescore.scoring import fitting
 from samples import DOC, E5, GPT2, MINILM, SMOL, STORY, speeches
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def backbone(tmp_path_factory):
@@ -85,13 +87,15 @@ def test_the_language_and_the_options_choose_the_backbone(monkeypatch, text, opt
 
 
 def test_another_causal_backbone_gets_probes_of_its_own_and_the_corpus_sets_the_level(tmp_path):
-    documents = [[" ".join(s.split()[:14]) + "." for s in own] for own in speeches(60, 4)]
+    documents = [[" ".join(s.split()[:14]) + "." for s in speech] for speech in speeches(60, 4)]
     fitted = Scorer.fit(documents[:40], backbone=GPT2, device="cpu")
     assert "architecture:causal" in fitted.signature
     fitted.save(tmp_path)
     again = Scorer.load(tmp_path)
-    sound = again.score(documents[40:])
-    assert (sound[0], again.accuracy) == (fitted.score(documents[40:])[0], fitted.accuracy)
-    assert 0.25 < np.median([score.coherence for score in sound]) < 0.75
-    salad = [copies(own, [], ["salad"], testing=True)[1].sentences for own in documents[40:45]]
+    undamaged = again.score(documents[40:])
+    assert (undamaged[0], again.accuracy) == (fitted.score(documents[40:])[0], fitted.accuracy)
+    assert 0.25 < np.median([score.coherence for score in undamaged]) < 0.75
+    salad = [
+        copies(document, [], ["salad"], testing=True)[1].sentences for document in documents[40:45]
+    ]
     assert max(score.fluency for score in again.score(salad)) < 0.05

@@ -62,6 +62,7 @@ def test_a_file_that_is_cut_or_missing_is_named(folder, name):
         Scorer.load(folder)
 
 
+@pytest.mark.slow
 def test_a_copy_of_the_backbone_serves_and_another_backbone_is_refused(scorer):
     copy, other = (hub.locate(name, hub.fetch(name)) for name in (SMOL, GPT2))
     assert Scorer.load(backbone=copy, device="cpu").score(DOC) == scorer.score(DOC)

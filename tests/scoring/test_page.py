@@ -27,11 +27,11 @@ class Page(HTMLParser):
 
 def test_the_page_holds_the_whole_text_as_text_and_fetches_nothing(scorer):
     text = f"  {STORY[0]}\n\n{HOSTILE} {' '.join(STORY[1:])}\n"
-    found = scorer.explain({"id": f"</title>{HOSTILE}", "text": text})
-    page = Page(found.html())
+    explanation = scorer.explain({"id": f"</title>{HOSTILE}", "text": text})
+    page = Page(explanation.html())
     assert page.text == text
     assert not {"script", "img", "link"}.intersection(page.tags)
-    assert page.tags.count("span") == page.tags.count("rect") == len(found.transitions)
+    assert page.tags.count("span") == page.tags.count("rect") == len(explanation.transitions)
     anchors = {f"#{value}" for name, value in page.attributes if name == "id"}
     assert {value for name, value in page.attributes if name in ("href", "src")} == anchors
 

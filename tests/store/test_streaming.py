@@ -41,9 +41,9 @@ def test_shared_hashes_are_counted_as_sets_would_count_them(monkeypatch, held):
     pool = random.integers(-(2**62), 2**62, 300)
     documents = [{7, *random.choice(pool, random.integers(40)).tolist()} for _ in range(70)]
     ranks, counter = random.integers(3, size=70), recurring.Recurring()
-    for own in documents:
-        counter.add(np.array([*own, *own]))
-    common = {h for h in [7, *pool] if sum(h in own for own in documents) > 5}
+    for hashes in documents:
+        counter.add(np.array([*hashes, *hashes]))
+    common = {h for h in [7, *pool] if sum(h in hashes for hashes in documents) > 5}
     expected = {
         (a, b): count / min(len(documents[a]), len(documents[b]))
         for a, b in product(range(70), repeat=2)
@@ -56,8 +56,8 @@ def test_shared_hashes_are_counted_as_sets_would_count_them(monkeypatch, held):
 def walks(count, seed):
     """Two dimensions drift, and six are noise."""
     random = np.random.default_rng(seed)
-    found = [random.normal(size=(random.integers(10, 30), 8)) for _ in range(count)]
-    return [np.hstack([own[:, :2].cumsum(axis=0), 3 * own[:, 2:]]) for own in found]
+    noises = [random.normal(size=(random.integers(10, 30), 8)) for _ in range(count)]
+    return [np.hstack([noise[:, :2].cumsum(axis=0), 3 * noise[:, 2:]]) for noise in noises]
 
 
 class Watched(list):
@@ -100,9 +100,9 @@ def test_an_encoder_learns_from_a_corpus_of_many_blocks(monkeypatch, module, set
 def test_blocks_hold_each_document_once_and_keep_near_the_limit(monkeypatch):
     monkeypatch.setattr(encoder, "BLOCK_SENTENCES", 100)
     lengths, order = np.arange(3, 43), np.random.default_rng(0).permutation(40)
-    found = encoder.blocks(lengths, order)
-    assert list(np.concatenate(found)) == list(order)
-    assert max(lengths[block].sum() for block in found) < 100 + lengths.max()
+    groups = encoder.blocks(lengths, order)
+    assert list(np.concatenate(groups)) == list(order)
+    assert max(lengths[block].sum() for block in groups) < 100 + lengths.max()
     assert len(encoder.blocks(np.array([500]), np.array([0]))) == 1
 
 

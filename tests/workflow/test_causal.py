@@ -13,19 +13,21 @@ from bridgescore.store import artifacts
 from samples import GPT2, speeches
 from workflows import snakemake
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
     folder = tmp_path_factory.mktemp("causal")
-    documents = [[" ".join(s.split()[:12]) for s in own] for own in speeches(40, 6)]
+    documents = [[" ".join(s.split()[:12]) for s in speech] for speech in speeches(40, 6)]
     files = {
-        name: [{"sentences": own} for own in documents[at : at + 16]]
+        name: [{"sentences": document} for document in documents[at : at + 16]]
         for name, at in (("older", 0), ("newer", 16))
     }
     files["rated"] = [
         {"sentences": copy.sentences, "by": copy.perturbation, "grade": -grade, "prompt": prompt}
-        for prompt, own in enumerate(documents[32:])
-        for grade, copy in enumerate(copies(own[:4], [], ["salad"], testing=True))
+        for prompt, document in enumerate(documents[32:])
+        for grade, copy in enumerate(copies(document[:4], [], ["salad"], testing=True))
     ] + [{"sentences": ["Hi."], "by": "salad", "grade": -2, "prompt": 0}]
     for name, rows in files.items():
         (folder / f"{name}.jsonl").write_text("\n".join(map(json.dumps, rows)))
@@ -42,11 +44,11 @@ def run(tmp_path_factory):
 
 
 def table(run, name):
-    found = pd.read_csv(run / f"tables/causal-{name}.csv")
-    return found.set_index(["corpus", "task", "method"])
+    frame = pd.read_csv(run / f"tables/causal-{name}.csv")
+    return frame.set_index(["corpus", "task", "method"])
 
 
-def test_the_tables_tell_sound_text_from_damaged_beside_the_baselines(run):
+def test_the_tables_tell_originals_from_copies_beside_the_baselines(run):
     ratings, domains = table(run, "ratings").loc["graded"], table(run, "domains").loc["all"]
     assert ratings.value["all", "causal"] > 0.7
     assert {"e5", "perplexity", "length"} < set(ratings.loc["all"].index)
@@ -59,10 +61,10 @@ def test_nothing_is_tested_on_what_it_was_fitted_on(run):
     fitting, test = (
         {
             s
-            for own in pd.read_parquet(run / f"causal/passages/{use}/older.parquet")
+            for passage in pd.read_parquet(run / f"causal/passages/{use}/older.parquet")
             .query("perturbation == 'original'")
             .sentences
-            for s in own
+            for s in passage
         }
         for use in ("fitting", "test")
     )
@@ -82,9 +84,9 @@ def test_nothing_is_tested_on_what_it_was_fitted_on(run):
 def test_the_saved_model_gives_the_parts_that_the_pipeline_found(run):
     texts = pd.read_parquet(run / "causal/passages/rated/graded.parquet")
     scores = pd.read_parquet(run / "causal/scores.parquet").query("use == 'rated'")
-    found = pd.DataFrame(Scorer.load(run / "causal/model").score(texts.sentences))
+    actual = pd.DataFrame(Scorer.load(run / "causal/model").score(texts.sentences))
     for part in ("fluency", "connection", "order", "novelty"):
-        assert list(found[part]) == pytest.approx(list(scores[part]), abs=0.01, nan_ok=True)
+        assert list(actual[part]) == pytest.approx(list(scores[part]), abs=0.01, nan_ok=True)
 
 
 def test_the_run_passes_the_audit(run, command):

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 import yaml
 
 from bridgescore.cli.run import snakemake_arguments
@@ -24,12 +25,13 @@ def test_it_names_real_rules_and_gives_a_gpu_to_each_that_runs_a_model():
     resources = PROFILE["set-resources"]
     assert {*resources, *PROFILE["groups"]} <= {*RULES, *GENERATED}
     assert set(PROFILE["group-components"]) <= set(PROFILE["groups"].values())
-    with_gpu = {name for name, own in resources.items() if own.get("gpu") == 1}
+    with_gpu = {name for name, entry in resources.items() if entry.get("gpu") == 1}
     assert with_gpu == {name for name, body in RULES.items() if "--device" in body}
     assert set(PROFILE["set-threads"]) == {n for n, body in RULES.items() if "threads:" in body}
     assert not re.search("mem_mb|runtime", TEXT)
 
 
+@pytest.mark.slow
 def test_each_embedding_shard_asks_for_a_gpu_and_downloads_stay_on_the_login_node(tmp_path):
     output = snakemake(tmp_path, "-n", "--profile", FOLDER, "--config", "embedding={shards: 3}")
     jobs = re.findall(r"^rule embed:\n(?:    .*\n)*", output, re.M)

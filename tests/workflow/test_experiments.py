@@ -17,6 +17,8 @@ from bridgescore.store import artifacts
 from samples import GPT2, MINILM, speeches
 from workflows import snakemake
 
+pytestmark = pytest.mark.slow
+
 TARGETS = [
     *("classifiers", "baselines", "perplexity", "transfer", "detection", "detectors", "cost"),
     *("identification", "timing", "perturbations_sample", "ratings", "ablation"),
@@ -32,21 +34,26 @@ def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("a user's experiments")
     passages = [short(passage) for passage in speeches(70, 14) if len(passage) == 14]
     home, news, asked = passages[:24], passages[24:38], passages[38:58]
-    rows = [{"id": f"s{n}", "sentences": own} for n, own in enumerate(home)]
+    rows = [{"id": f"s{n}", "sentences": document} for n, document in enumerate(home)]
     rows += [{"id": "leak", "sentences": [*news[-1][:12], "That is all."]}]
     (folder / "home.jsonl").write_text("\n".join(map(json.dumps, rows)))
     (folder / "wsj").mkdir()
-    for number, own in enumerate([news[0][:9], *news[1:]], 7):
-        (folder / f"wsj/wsj_{number:02d}01").write_text(".START\n\n" + "\n".join(own))
+    for number, article in enumerate([news[0][:9], *news[1:]], 7):
+        (folder / f"wsj/wsj_{number:02d}01").write_text(".START\n\n" + "\n".join(article))
     rows = [
-        {"question": own[0], "human_answers": [" ".join(own[1:5])]}
-        | {"chatgpt_answers": [" ".join([*own[5:8], "Overall, ask your doctor."])]}
-        for own in asked
+        {"question": passage[0], "human_answers": [" ".join(passage[1:5])]}
+        | {"chatgpt_answers": [" ".join([*passage[5:8], "Overall, ask your doctor."])]}
+        for passage in asked
     ]
     (folder / "asked.jsonl").write_text("\n".join(map(json.dumps, rows)))
     rows = [
-        {"text": " ".join(own[: 2 + n % 5]), "grade": n % 4, "prompt": n // 4, "by": n and "model"}
-        for n, own in enumerate(passages[-9:] + [own[8:] for own in asked[:8]])
+        {
+            "text": " ".join(passage[: 2 + n % 5]),
+            "grade": n % 4,
+            "prompt": n // 4,
+            "by": n and "model",
+        }
+        for n, passage in enumerate(passages[-9:] + [passage[8:] for passage in asked[:8]])
     ]
     pd.DataFrame(rows).to_csv(folder / "rated.csv")
     rated = {"path": "rated.csv", "rating_field": "grade", "group_field": "prompt"}
@@ -114,19 +121,26 @@ def test_each_kind_of_shuffle_is_judged_by_its_own_ranker(run):
     for task, column in (("block_2", "block_ranker"), ("local_1", "local_ranker")):
         copies = scores[scores.shuffle == task]
         lead = originals[column][copies.document].to_numpy() - copies[column].to_numpy()
-        found = table(run, "classifiers").value[task, "minilm/home/spm+cls", "accuracy"]
-        assert found == pytest.approx(50 + 50 * np.sign(lead).mean(), abs=0.01)
+        actual = table(run, "classifiers").value[task, "minilm/home/spm+cls", "accuracy"]
+        assert actual == pytest.approx(50 + 50 * np.sign(lead).mean(), abs=0.01)
 
 
-def test_every_method_meets_every_kind_of_damage(run):
-    found = table(run, "perturbations-sample").value.unstack("task").droplevel("metric")
-    assert set(found.columns) == set(PERTURBATIONS)
-    assert found.notna().all(axis=None)
+def test_every_method_meets_every_perturbation(run):
+    accuracies = table(run, "perturbations-sample").value.unstack("task").droplevel("metric")
+    assert set(accuracies.columns) == set(PERTURBATIONS)
+    assert accuracies.notna().all(axis=None)
     trained = ("entity-grid", "minilm/unified", "minilm/home/spm+cls", "minilm/home/bbscore+cls")
     rankers = {f"{name}/{kind}_ranker" for name in trained for kind in ("block", "local")}
-    assert {"perplexity", "length", "minilm/cosine", *rankers} < set(found.index)
-    assert (found.reversal["minilm/home/spm"], found.repetition["minilm/home/spm"]) == (50, 0)
-    assert found.loop["minilm/home/coherence"] == found.repetition["minilm/home/coherence"] == 100
+    assert {"perplexity", "length", "minilm/cosine", *rankers} < set(accuracies.index)
+    assert (accuracies.reversal["minilm/home/spm"], accuracies.repetition["minilm/home/spm"]) == (
+        50,
+        0,
+    )
+    assert (
+        accuracies.loop["minilm/home/coherence"]
+        == accuracies.repetition["minilm/home/coherence"]
+        == 100
+    )
 
 
 def test_agreement_is_spearmans_correlation_of_the_stored_scores(run):
@@ -135,34 +149,36 @@ def test_agreement_is_spearmans_correlation_of_the_stored_scores(run):
     stored = pd.read_parquet(run / "rated/scores/rated/minilm/home/seed0.parquet")
     spm = stored.set_index("document").spm.reindex(texts.index)
     assert (len(texts), spm.isna().sum()) == (16, 3)
-    found = table(run, "ratings").sort_index()
-    for task, own in (("all", spm), ("test", spm[splits == "test"])):
-        expected = -own.fillna(own.median()).corr(texts.rating, "spearman")
-        row = found.loc[task, "minilm/home/spm", "spearman"]
-        assert (row.value, row.n) == pytest.approx((expected, len(own)), abs=1e-3)
-    words = texts.sentences.map(lambda own: len(" ".join(own).split()))
+    ratings = table(run, "ratings").sort_index()
+    for task, values in (("all", spm), ("test", spm[splits == "test"])):
+        expected = -values.fillna(values.median()).corr(texts.rating, "spearman")
+        row = ratings.loc[task, "minilm/home/spm", "spearman"]
+        assert (row.value, row.n) == pytest.approx((expected, len(values)), abs=1e-3)
+    words = texts.sentences.map(lambda sentences: len(" ".join(sentences).split()))
     expected = words.corr(texts.rating, "spearman")
-    assert found.value["all", "length/words", "spearman"] == pytest.approx(expected, abs=1e-3)
-    assert {"perplexity", "minilm/home/coherence"} < set(found.loc["sample"].index.unique("method"))
+    assert ratings.value["all", "length/words", "spearman"] == pytest.approx(expected, abs=1e-3)
+    assert {"perplexity", "minilm/home/coherence"} < set(
+        ratings.loc["sample"].index.unique("method")
+    )
     assert (texts.assign(split=splits).groupby("group").split.nunique() == 1).all()
 
 
 def test_the_ablation_reads_no_test_document(run):
-    found = pd.read_csv(run / "tables/ablation.csv")
-    assert {"minilm, whole", "minilm, no words", "minilm, no freshness"} < set(found.method)
+    ablation = pd.read_csv(run / "tables/ablation.csv")
+    assert {"minilm, whole", "minilm, no words", "minilm, no freshness"} < set(ablation.method)
     documents = pd.read_parquet(run / "documents.parquet")
     sizes = documents.groupby(["corpus", "split"]).size()
-    assert set(found.n[found.task == "block_1"]) == {sizes["home", "validation"]}
-    assert set(found.n[found.corpus == "rated"]) == {16 - sizes["rated", "test"]}
+    assert set(ablation.n[ablation.task == "block_1"]) == {sizes["home", "validation"]}
+    assert set(ablation.n[ablation.corpus == "rated"]) == {16 - sizes["rated", "test"]}
 
 
 def test_a_wsj_copy_is_tested_on_its_later_sections_by_a_model_of_another_corpus(run):
     news = pd.read_parquet(run / "documents.parquet").set_index("document")
     assert news.detail["wsj_0701"] == "9 of the 10 sentences needed"
     assert [news.split[f"wsj_{number}01"] == "test" for number in (13, 14)] == [False, True]
-    found = table(run, "transfer").loc["block_1"]
-    assert (set(found.corpus), set(found.n)) == ({"news"}, {7})
-    assert {"minilm/home/spm", "minilm/unified"} <= set(found.index.unique("method"))
+    transfer = table(run, "transfer").loc["block_1"]
+    assert (set(transfer.corpus), set(transfer.n)) == ({"news"}, {7})
+    assert {"minilm/home/spm", "minilm/unified"} <= set(transfer.index.unique("method"))
     covariances = pd.read_parquet(run / "models/minilm/home/seed0/covariance.parquet")
     assert list(covariances.domain) == ["home"]
 
@@ -177,8 +193,8 @@ def test_a_training_document_that_recurs_in_another_corpus_test_is_left_out(run)
 def test_detection_counts_how_often_the_machines_answer_scores_higher(run):
     pairs = pd.read_parquet(run / "answers/asked/pairs.parquet").query("split == 'test'")
     scores = pd.read_parquet(run / "answers/asked/minilm/home/seed0.parquet")
-    own = scores[scores.task == "with_question"].set_index("document")
-    wins = own.spm_human[pairs.human].to_numpy() < own.spm_machine[pairs.machine].to_numpy()
+    answers = scores[scores.task == "with_question"].set_index("document")
+    wins = answers.spm_human[pairs.human].to_numpy() < answers.spm_machine[pairs.machine].to_numpy()
     cell = "with_question", "minilm/home/spm/human-machine", "accuracy"
     assert table(run, "detection-grid").value[cell] == pytest.approx(100 * wins.mean(), abs=0.01)
     assert table(run, "detection").value["answer", "minilm/authors/spm", "accuracy"] == 100
@@ -192,9 +208,9 @@ def test_detection_counts_how_often_the_machines_answer_scores_higher(run):
 def test_identification_takes_the_domain_of_highest_likelihood(run):
     scores = pd.read_parquet(run / "domains/minilm/both/seed0.parquet").query("domain == 'news'")
     chosen = scores.loc[scores.groupby("document").loglik.idxmax()].candidate
-    found = table(run, "identification").query("corpus == 'news'").value
+    shares = table(run, "identification").query("corpus == 'news'").value
     expected = 100 * (chosen == "home").mean()
-    assert found["as_home", "minilm/both/loglik", "share"] == pytest.approx(expected, abs=0.01)
+    assert shares["as_home", "minilm/both/loglik", "share"] == pytest.approx(expected, abs=0.01)
     for name in ("confusion", "domain-covariances", "timing"):
         assert (run / f"figures/{name}.png").read_bytes().startswith(b"\x89PNG")
 
@@ -207,8 +223,8 @@ def test_a_target_that_lacks_its_corpus_says_what_it_needs(tmp_path):
 
 def test_the_parser_finds_subjects_objects_and_other_nouns(folder, tmp_path):
     parser = load_parser(next((folder / "results/cache/downloads").glob("*/*.conda")))
-    found = roles(parser("The steel mill hired men and women in the spring."))
-    assert found == {"steel": "S", "mill": "S", "man": "O", "woman": "O", "spring": "X"}
+    entities = roles(parser("The steel mill hired men and women in the spring."))
+    assert entities == {"steel": "S", "mill": "S", "man": "O", "woman": "O", "spring": "X"}
     assert roles(parser("The mill was closed by its owner.")) == {"mill": "O", "owner": "X"}
     with pytest.raises(InputError, match="not a spaCy model"):
         load_parser(folder / "run.yaml")
@@ -224,9 +240,9 @@ def audit(capsys, run, *flags):
 
 def faults(capsys, run):
     status, rows = audit(capsys, run)
-    found = {r["path"].removeprefix(f"{run}/"): r["status"] for r in rows if r["status"] != "ok"}
-    assert status == bool(set(found.values()) - {"unrecorded"})
-    return found
+    statuses = {r["path"].removeprefix(f"{run}/"): r["status"] for r in rows if r["status"] != "ok"}
+    assert status == bool(set(statuses.values()) - {"unrecorded"})
+    return statuses
 
 
 @pytest.fixture
@@ -269,29 +285,31 @@ def test_the_audit_follows_a_fault_to_all_that_was_made_from_it_and_no_further(
 def test_every_result_rests_on_the_corpora_and_their_overlap_check(capsys, copy):
     source = copy.parents[1] / "wsj/wsj_0801"
     source.write_text(source.read_text() + "\nOne more.")
-    found = faults(capsys, copy)
-    assert found[str(source.parent)] == "changed"
+    statuses = faults(capsys, copy)
+    assert statuses[str(source.parent)] == "changed"
     tables = {f"tables/{path.name}" for path in (copy / "tables").iterdir()} - {"tables/timing.csv"}
-    assert {found[name] for name in ("documents.parquet", *tables)} == {"stale"}
+    assert {statuses[name] for name in ("documents.parquet", *tables)} == {"stale"}
 
 
 def test_the_audit_shows_a_documents_sentences_shuffles_and_scores(capsys, run):
     drawn = pd.read_parquet(run / "sample/home/permutations.parquet").iloc[-1]
-    _, (found,) = audit(capsys, run, "--document", drawn.document)
-    assert (found["split"], len(found["sentences"])) == ("test", 14)
-    scores = pd.DataFrame(found["scores"]).groupby("method")
+    _, (description,) = audit(capsys, run, "--document", drawn.document)
+    assert (description["split"], len(description["sentences"])) == ("test", 14)
+    scores = pd.DataFrame(description["scores"]).groupby("method")
     stored = pd.read_parquet(run / "scores/home/minilm/home/seed0.parquet")
     expected = stored[stored.document == drawn.document].spm
     damaged = pd.read_parquet(run / "perturbed/scores/home/minilm/home/seed0.parquet")
     expected = [*expected, *damaged[damaged.document == drawn.document].spm]
-    own = scores.get_group("minilm/home/spm")
-    assert list(own.value) == expected
-    assert [found["shuffles"][row]["shuffle"] for row in own.row] == list(own.task)
+    spm_rows = scores.get_group("minilm/home/spm")
+    assert list(spm_rows.value) == expected
+    assert [description["shuffles"][row]["shuffle"] for row in spm_rows.row] == list(spm_rows.task)
     row = scores.get_group("perplexity").set_index("task").row[drawn.shuffle]
-    assert found["shuffles"][row]["order"] == list(drawn.order)
+    assert description["shuffles"][row]["order"] == list(drawn.order)
     assert main(["audit", str(run), "--document", drawn.document]) == 0
     text = capsys.readouterr().out
-    assert all(part in text for part in (found["sentences"][3], "original   0-13", "entity-grid"))
+    assert all(
+        part in text for part in (description["sentences"][3], "original   0-13", "entity-grid")
+    )
 
 
 def test_the_audit_shows_an_answers_scores_and_why_a_document_has_none(capsys, run):

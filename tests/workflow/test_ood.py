@@ -1,6 +1,7 @@
 """The preset ood-demo, with its real model."""
 
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -8,15 +9,21 @@ import pytest
 import yaml
 
 from bridgescore import OODDetector
+from bridgescore.baselines.uncertainty import word_overlap
 from bridgescore.cli import main
 from bridgescore.ood import ood_files
 from bridgescore.registry.figures import OOD_FIGURES
 from bridgescore.registry.ood_methods import METHODS
+from bridgescore.registry.tables import BY_NAME
+from bridgescore.report.tables.ood import wordings
 from bridgescore.store import artifacts
 from samples import ROOT
 from workflows import planned, snakemake
 
+pytestmark = pytest.mark.slow
+
 PRESETS = ROOT / "workflow/presets"
+WORDINGS = "ood/wordings/questions.parquet"
 SEED = "ood/rows/distilgpt2/seed0"
 
 
@@ -25,7 +32,7 @@ def run(tmp_path_factory):
     folder = tmp_path_factory.mktemp("a user's detector")
     shutil.copy(PRESETS / "ood-demo.yaml", folder / "run.yaml")
     alone = [f"ood_{rule}=1" for rule in ("tune", "generate", "dropout")]
-    snakemake(folder, "ood", "ood_wordings", "--set-threads", *alone)
+    snakemake(folder, "ood", f"results/ood-demo/{WORDINGS}", "--set-threads", *alone)
     return folder / "results/ood-demo"
 
 
@@ -34,21 +41,21 @@ def table(run, name):
 
 
 def test_the_table_has_every_method_and_follows_from_the_stored_scores(run):
-    found, scores = table(run, "ood"), pd.read_parquet(run / SEED / "scores.parquet")
+    figures, scores = table(run, "ood"), pd.read_parquet(run / SEED / "scores.parquet")
     others = {"dismo", "msp", "mc-dropout", "perplexity", "length", "word-overlap"}
-    assert {method for method, *_ in found.index} == {
+    assert {method for method, *_ in figures.index} == {
         f"distilgpt2/{m}" for m in {*METHODS, *others}
     }
-    assert found[["value", "low", "high"]].notna().all(axis=None)
+    assert figures[["value", "low", "high"]].notna().all(axis=None)
     tested = scores[scores.split == "test"]
-    for (method, task, _), row in found.query("metric == 'auroc'").iterrows():
+    for (method, task, _), row in figures.query("metric == 'auroc'").iterrows():
         inside, outside = (
-            tested[method.partition("/")[2]][tested["shift"] == own].to_numpy()
-            for own in ("in", task)
+            tested[method.partition("/")[2]][tested["shift"] == shift].to_numpy()
+            for shift in ("in", task)
         )
         wins = (outside[:, None] > inside) + 0.5 * (outside[:, None] == inside)
         assert row.value == pytest.approx(100 * wins.mean(), abs=0.01)
-    assert found.value["distilgpt2/tv-full", "far", "auroc"] > 95
+    assert figures.value["distilgpt2/tv-full", "far", "auroc"] > 95
     assert "made-up questions" in (run / "tables/ood-threshold.md").read_text()
     assert all((run / f"figures/ood/distilgpt2/{name}.png").exists() for name in OOD_FIGURES)
 
@@ -62,7 +69,7 @@ def test_the_gaussians_are_of_the_training_questions_and_the_choices_of_validati
 
     scores = pd.read_parquet(run / SEED / "scores.parquet")
     (chosen,) = pd.read_csv(run / "summary/ood-choices.csv").itertuples()
-    held, scrambled = (scores[scores.split == own] for own in ("validation", "scrambled"))
+    held, scrambled = (scores[scores.split == split] for split in ("validation", "scrambled"))
     wins = [
         np.mean(scrambled[f"dismo-{k}"].to_numpy()[:, None] > held[f"dismo-{k}"].to_numpy())
         for k in range(1, 6)
@@ -80,7 +87,7 @@ def test_the_baselines_and_the_answer_accuracy_follow_from_the_generations(run):
     scores = pd.read_parquet(run / SEED / "scores.parquet").query("split == 'test'")
     scores = scores[scores["set"] == "arithmetic"]
     chances = answers.log_probabilities.map(np.exp)
-    assert list(scores.msp) == pytest.approx([1 - own.mean() for own in chances])
+    assert list(scores.msp) == pytest.approx([1 - chance.mean() for chance in chances])
     assert list(scores.perplexity) == pytest.approx([p.prod() ** (-1 / len(p)) for p in chances])
     assert set(scores["word-overlap"]) == {0}  # each template is among the training questions
     right = 100 * np.mean(answers.generated.str.strip() == answers.answer)
@@ -88,9 +95,19 @@ def test_the_baselines_and_the_answer_accuracy_follow_from_the_generations(run):
 
 
 def test_by_wordings_no_test_question_is_like_a_training_one(run):
-    scores = pd.read_parquet(run / SEED.replace("rows", "wordings") / "scores.parquet")
-    assert scores["word-overlap"].min() > 0.5
-    assert set(table(run, "ood-wordings").corpus) == {"arithmetic/wordings"}
+    asked = pd.read_parquet(run / WORDINGS)
+    tested, trained = (asked.question[asked.split == split].tolist() for split in ("test", "train"))
+    assert word_overlap(tested, trained).min() > 0.5
+
+
+def test_the_table_of_wordings_has_the_same_rules_and_rows_of_its_own(run, monkeypatch):
+    assert {"ood_tune", "ood_score", "ood_wordings"} <= planned(run.parents[1], "ood_wordings")
+    monkeypatch.chdir(run.parents[1])
+    files = {"ood-scores": [Path("results/ood-demo", SEED, "scores.parquet")]}
+    content = wordings(BY_NAME["ood-wordings"], files, {"false_alarm_rate": 0.05, "resamples": 20})
+    assert {(row["corpus"], row["task"]) for row in content.rows} == {
+        ("arithmetic/wordings", task) for task in ("far", "near", "in")
+    }
 
 
 def test_the_tuned_model_gives_the_class_the_states_that_the_pipeline_stored(run):
@@ -99,8 +116,8 @@ def test_the_tuned_model_gives_the_class_the_states_that_the_pipeline_stored(run
     options = {"backbone": run / SEED / "tuned", "template": "Q: {prompt}\nA:", "method": "tv"}
     detector = OODDetector.fit(asked[:9], **options)
     stored = detector.score_states(ood_files.states(generations, "answer")[9:12])
-    found = [own.score for own in detector.score(asked[9:])]
-    assert found == pytest.approx([own.score for own in stored], rel=1e-2)
+    actual = [score.score for score in detector.score(asked[9:])]
+    assert actual == pytest.approx([score.score for score in stored], rel=1e-2)
 
 
 def test_the_audit_passes_and_a_changed_setting_redoes_only_what_it_bears_on(run, capsys):

@@ -21,6 +21,8 @@ from bridgescore.store import artifacts
 from samples import DOC, MINILM, ROOT
 from workflows import planned, snakemake
 
+pytestmark = pytest.mark.slow
+
 ODD = [
     {"id": "=empty", "text": ""},
     {"id": "short", "text": "Hi. Bye."},
@@ -97,14 +99,16 @@ def test_the_scorer_loads_a_pipeline_model_and_agrees_with_its_scores(run, encod
     scores = pd.read_parquet(run / "scores/speeches/minilm/cl/coherence/seed0.parquet")  # shared
     expected = scores[scores.shuffle == "original"].iloc[:3]
     texts = pd.read_parquet(run / "texts/speeches.parquet").set_index("id").text
-    found = Scorer.load(run / f"models/minilm/{encoder}/seed0").score(texts[expected.document])
+    actual = Scorer.load(run / f"models/minilm/{encoder}/seed0").score(texts[expected.document])
     # A saved model has the mean of its domains' covariances.
     domains = pd.read_parquet(run / f"models/minilm/{encoder}/seed0/covariance.parquet")
     covariance = np.average(list(map(np.stack, domains.covariance)), 0, domains.documents)
     paths = pd.read_parquet(run / f"trajectories/speeches/minilm/{encoder}/seed0.parquet")
-    own = [spm(np.stack(paths.vector[paths.document == n]), covariance) for n in expected.document]
-    assert [s.spm for s in found] == pytest.approx(own, rel=1e-4)
-    assert [s.coherence for s in found] == pytest.approx(list(expected.coherence), abs=1e-3)
+    by_hand = [
+        spm(np.stack(paths.vector[paths.document == n]), covariance) for n in expected.document
+    ]
+    assert [s.spm for s in actual] == pytest.approx(by_hand, rel=1e-4)
+    assert [s.coherence for s in actual] == pytest.approx(list(expected.coherence), abs=1e-3)
 
 
 def test_the_table_of_locations_counts_what_explain_finds(run):
@@ -114,10 +118,10 @@ def test_the_table_of_locations_counts_what_explain_finds(run):
     located = located[located.shuffle == "insertion"]
     scorer = Scorer.load(run / "models/minilm/linear/seed0")
     for row in located.groupby("coherence").head(2).itertuples():
-        copy, own = drawn.iloc[row.row], sentences[row.document]
-        found = scorer.explain(list(np.append(own, sentences[copy.donor])[copy.order]))
-        assert row.coherence == (found.transitions[0].index - copy.order.argmax() in (0, 1))
-        assert row.chance == pytest.approx(2 / len(own))
+        copy, document = drawn.iloc[row.row], sentences[row.document]
+        explanation = scorer.explain(list(np.append(document, sentences[copy.donor])[copy.order]))
+        assert row.coherence == (explanation.transitions[0].index - copy.order.argmax() in (0, 1))
+        assert row.chance == pytest.approx(2 / len(document))
     assert set(located.coherence) == {True, False}
     table = pd.read_csv(run / "tables/locations.csv").set_index(["task", "method", "metric"]).value
     expected = 100 * located.groupby("document").coherence.mean().mean()
@@ -128,13 +132,13 @@ def test_the_table_of_locations_counts_what_explain_finds(run):
 
 def test_the_table_of_calibration_is_of_the_originals_values(run):
     scores = pd.read_parquet(run / "scores/speeches/minilm/cl/coherence/seed0.parquet")
-    own = scores[scores.shuffle == "original"]
+    originals = scores[scores.shuffle == "original"]
     table = pd.read_csv(run / "tables/calibration.csv")
     means = table.query("method == 'minilm/linear/coherence' and metric == 'mean'")
-    found = means.set_index(["corpus", "task"]).value
-    assert found["speeches", "all"] == pytest.approx(100 * own.coherence.mean(), abs=0.01)
-    band = own.coherence[own.sentences.between(3, 7)]
-    assert found["fitted corpora", "3-7"] == pytest.approx(100 * band.mean(), abs=0.01)
+    actual = means.set_index(["corpus", "task"]).value
+    assert actual["speeches", "all"] == pytest.approx(100 * originals.coherence.mean(), abs=0.01)
+    band = originals.coherence[originals.sentences.between(3, 7)]
+    assert actual["fitted corpora", "3-7"] == pytest.approx(100 * band.mean(), abs=0.01)
     assert (run / "figures/calibration.png").read_bytes().startswith(b"\x89PNG")
     card = pd.read_csv(run / "tables/card.csv").set_index(["task", "method"]).value
     assert card["block_1", "minilm/cl/coherence"] > 75
@@ -257,9 +261,9 @@ def test_a_grown_corpus_embeds_only_its_new_sentences_and_a_cut_shard_is_made_ag
 
     copy = shutil.copytree(folder, tmp_path / "copy")
     run, cut = copy / "results/tiny", "results/tiny/embeddings/recent/minilm"
-    found = pd.read_parquet(run / "sentences/speeches.parquet").sentences
+    documents = pd.read_parquet(run / "sentences/speeches.parquet").sentences
     assert min(new(run)) > 100
-    assert sum(new(run)) <= len({sentence for own in found for sentence in own})
+    assert sum(new(run)) <= len({sentence for document in documents for sentence in document})
     added = {"sentences": ["Two", "Never seen before.", "Nor is this."]}
     (copy / "odd.jsonl").write_text("\n".join(map(json.dumps, [*ODD, added])))
     (shard,) = (copy / cut).glob("*.parquet")
@@ -326,7 +330,9 @@ def test_the_demo_and_the_presets_plan_their_jobs(tmp_path):
     ):
         shutil.copy(ROOT / f"workflow/presets/{name}.yaml", tmp_path / "run.yaml")
         corpora = yaml.safe_load((tmp_path / "run.yaml").read_text())["corpora"].values()
-        for path in (tmp_path / "corpora" / s["path"] for own in corpora for s in own["sources"]):
+        for path in (
+            tmp_path / "corpora" / s["path"] for corpus in corpora for s in corpus["sources"]
+        ):
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch()
         assert rules <= planned(tmp_path, target, "--config", "data_dir=corpora")

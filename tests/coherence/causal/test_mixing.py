@@ -19,21 +19,21 @@ PROBES = Probes(*[{"bias": np.zeros(1), "gain": np.ones(1)}] * 3)
 
 def values(random, **shifts):
     count = random.integers(2, 30)
-    found = {
+    values = {
         name: random.normal(shifts.get(name, 0), 1, count)
         for name in ("fluency", "order", "transition", "gain")
     }
     sizes = np.full(count, 20.0)
     counted = sizes - random.integers(0, 3, count)
-    return found | {"words": sizes, "tokens": sizes, "counted": counted, "repeated": 0 * sizes}
+    return values | {"words": sizes, "tokens": sizes, "counted": counted, "repeated": 0 * sizes}
 
 
-def sound(random, count, domain="", **shifts):
+def undamaged(random, count, domain="", **shifts):
     return [Probed(domain, at, "original", values(random, **shifts)) for at in range(count)]
 
 
 def test_the_parts_of_a_text_that_is_worked_out_by_hand():
-    found = {
+    values = {
         "words": [8, 4, 8],
         "tokens": [10, 4, 6],
         "counted": [10, 4, 1],
@@ -43,56 +43,56 @@ def test_the_parts_of_a_text_that_is_worked_out_by_hand():
         "transition": [9, 1, 1],
         "order": [9, -2, 6],
     }
-    found = {name: np.array(own, float) for name, own in found.items()}
-    assert summary(found) == pytest.approx(Summary(20, 0.8, (4 + 1) / 2, -1, 0.7), abs=0.01)
-    with_heading = summary(found, [True, False, True])
+    values = {name: np.array(column, float) for name, column in values.items()}
+    assert summary(values) == pytest.approx(Summary(20, 0.8, (4 + 1) / 2, -1, 0.7), abs=0.01)
+    with_heading = summary(values, [True, False, True])
     assert with_heading[2:4] == pytest.approx([4.1 / 1.1, -2 / 1.1])
-    assert summary(found, [True] * 3) == pytest.approx(summary(found))
+    assert summary(values, [True] * 3) == pytest.approx(summary(values))
 
 
 @pytest.mark.parametrize("words", [5, 130, 10**6])
 def test_the_mix_rises_with_each_part_and_polish_cannot_make_up_for_order(words):
     usual = Summary(words, 0, 0, 0, 0)
     for part in Summary._fields[1:]:
-        totals = [MIXING(usual._replace(**{part: own})) for own in (-4, -1, 0, 2)]
+        totals = [MIXING(usual._replace(**{part: level})) for level in (-4, -1, 0, 2)]
         assert (np.diff(totals) > 0).all()
     assert MIXING(Summary(words, 9, -2, -2, 9)) < MIXING(usual)
 
 
-def test_coherence_is_uniform_over_new_sound_texts_both_short_and_long():
+def test_coherence_is_uniform_over_new_originals_both_short_and_long():
     random = np.random.default_rng(0)
-    model = CausalCoherence(PROBES, MIXING, Originals(sound(random, 2000)).calibration(MIXING))
-    found = summaries([own.values for own in sound(random, 1500)])
-    scores = model(found)["coherence"]
-    for rows in (found.words < 150, found.words > 400):
+    model = CausalCoherence(PROBES, MIXING, Originals(undamaged(random, 2000)).calibration(MIXING))
+    summarised = summaries([item.values for item in undamaged(random, 1500)])
+    scores = model(summarised)["coherence"]
+    for rows in (summarised.words < 150, summarised.words > 400):
         assert kstest(scores[rows], "uniform").statistic < 0.08
 
 
 def test_the_looser_of_two_domains_sets_the_scale():
     random = np.random.default_rng(0)
-    loose, tight = sound(random, 400, "loose"), sound(random, 400, "tight", order=1, gain=1)
+    loose, tight = undamaged(random, 400, "loose"), undamaged(random, 400, "tight", order=1, gain=1)
     model = CausalCoherence(PROBES, MIXING, Originals(loose + tight).calibration(MIXING))
-    scores = model(summaries([own.values for own in loose]))["coherence"]
+    scores = model(summaries([item.values for item in loose]))["coherence"]
     assert np.median(scores) == pytest.approx(0.5, abs=0.07)
 
 
-def test_one_repeat_counts_within_bounds_where_every_sound_text_was_wholly_new():
-    probed = sound(np.random.default_rng(0), 30)
-    for own in probed:
-        own.values["counted"] = own.values["tokens"]
+def test_one_repeat_counts_within_bounds_where_every_original_was_wholly_new():
+    probed = undamaged(np.random.default_rng(0), 30)
+    for item in probed:
+        item.values["counted"] = item.values["tokens"]
     model = CausalCoherence(PROBES, MIXING, Originals(probed).calibration(MIXING))
-    found = summary(probed[0].values)
-    assert 0 < model(found)["raw"] - model(found._replace(novelty=0.98))["raw"] < 3
+    summarised = summary(probed[0].values)
+    assert 0 < model(summarised)["raw"] - model(summarised._replace(novelty=0.98))["raw"] < 3
 
 
 def test_the_weights_follow_what_the_raters_care_about():
     random = np.random.default_rng(0)
     damaged = [Probed("", 0, name, values(random, order=-5, gain=-5)) for name in DEGRADING * 4]
-    probed = sound(random, 60) + damaged
-    found = summaries([own.values for own in sound(random, 100)])
+    probed = undamaged(random, 60) + damaged
+    summarised = summaries([item.values for item in undamaged(random, 100)])
     by_fluency, by_connection = (
-        mixing.fit(probed, [mixing.Rated(found, ratings, np.zeros(100, int))])
-        for ratings in (found.fluency, found.connection)
+        mixing.fit(probed, [mixing.Rated(summarised, ratings, np.zeros(100, int))])
+        for ratings in (summarised.fluency, summarised.connection)
     )
     assert by_fluency.fluency > 3 * by_fluency.connection
     assert by_connection.connection > 3 * by_connection.fluency
@@ -101,15 +101,17 @@ def test_the_weights_follow_what_the_raters_care_about():
 def test_the_correlation_that_they_maximise_is_scipys_within_each_group():
     random = np.random.default_rng(0)
     (scores, ratings), groups = random.integers(5, size=(2, 60)).astype(float), np.arange(60) % 3
-    expected = [spearmanr(scores[groups == own], ratings[groups == own])[0] for own in range(3)]
+    expected = [
+        spearmanr(scores[groups == group], ratings[groups == group])[0] for group in range(3)
+    ]
     assert spearman(scores, ratings, groups) == pytest.approx(np.mean(expected))
 
 
 def test_a_saved_model_opens_whole(tmp_path):
-    probed, path = sound(np.random.default_rng(0), 30), tmp_path / "coherence.safetensors"
+    probed, path = undamaged(np.random.default_rng(0), 30), tmp_path / "coherence.safetensors"
     model = CausalCoherence(PROBES, MIXING, Originals(probed).calibration(MIXING))
     model.save(path, artifacts.provenance(model.KIND))
-    opened, found = CausalCoherence.load(path)[0], summary(probed[0].values)
+    opened, summarised = CausalCoherence.load(path)[0], summary(probed[0].values)
     assert astuple(opened.mixing) == astuple(MIXING)
-    assert opened(found) == model(found)
+    assert opened(summarised) == model(summarised)
     assert opened.probes.order.keys() == {"bias", "gain"}

@@ -24,19 +24,19 @@ def examples(seed, count=24):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_each_probe_is_a_ridge_on_standardised_features_without_its_fold(seed):
-    found = list(examples(seed))
-    folds = [own.passage % probing.FOLDS for own in found]
-    probes = probing._ridges(found, folds, probing._FLUENCY, ("state", "gain"))
-    inputs = np.vstack([np.column_stack([e.features["state"], e.features["gain"]]) for e in found])
+    drawn = list(examples(seed))
+    folds = [example.passage % probing.FOLDS for example in drawn]
+    probes = probing._ridges(drawn, folds, probing._FLUENCY, ("state", "gain"))
+    inputs = np.vstack([np.column_stack([e.features["state"], e.features["gain"]]) for e in drawn])
     inputs = (inputs - inputs.mean(axis=0)) / inputs.std(axis=0)
-    targets = np.concatenate([own.features["intact"] for own in found])
-    owners = np.repeat(folds, [len(own.features["intact"]) for own in found])
+    targets = np.concatenate([example.features["intact"] for example in drawn])
+    owners = np.repeat(folds, [len(example.features["intact"]) for example in drawn])
     assert len(probes) == probing.FOLDS + 1
     for fold, probe in enumerate(probes):
         rows = [inputs[owners != fold], np.eye(5) * (probing._FLUENCY.ridge * len(inputs)) ** 0.5]
         wanted = [(targets - targets.mean())[owners != fold], np.zeros(5)]
         weights = np.linalg.lstsq(np.vstack(rows), np.concatenate(wanted))[0]
-        got = np.concatenate([applied(probe, own.features) for own in found])
+        got = np.concatenate([applied(probe, example.features) for example in drawn])
         assert got == pytest.approx(inputs @ weights + targets.mean(), abs=1e-5)
 
 

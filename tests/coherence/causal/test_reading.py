@@ -43,7 +43,7 @@ def plain_passes(spec, layers):
         output = network(ids[None], output_hidden_states=True)
         likely = output.logits[0, :-1].log_softmax(1).gather(1, ids[1:, None])[-size:, 0]
         early, late = (output.hidden_states[n][0, -size:] for n in layers)
-        early, late = (own / own.norm(dim=1, keepdim=True) for own in (early, late))
+        early, late = (states / states.norm(dim=1, keepdim=True) for states in (early, late))
         return likely.numpy(), torch.stack([early.mean(0), late.mean(0), late[-1]]).numpy()
 
     return last
@@ -51,19 +51,20 @@ def plain_passes(spec, layers):
 
 def assert_read_as_plainly(spec, layers, sentences, tolerance):
     last = plain_passes(spec, layers)
-    found = list(Reader(spec, "en", "cpu")([sentences]))
-    for _, reading in found:
+    windows = list(Reader(spec, "en", "cpu")([sentences]))
+    for _, reading in windows:
         for at in range(len(reading)):
-            for own, start in ((reading.context[at], 0), (reading.alone[at], at)):
-                for got, expected in zip(own, last(reading.tokens[start : at + 1]), strict=True):
+            for side, start in ((reading.context[at], 0), (reading.alone[at], at)):
+                for got, expected in zip(side, last(reading.tokens[start : at + 1]), strict=True):
                     assert got == pytest.approx(expected, abs=tolerance)
-    return len(found)
+    return len(windows)
 
 
 def test_each_pass_of_each_window_is_what_transformers_gives(tiny):
     assert assert_read_as_plainly(tiny, (2, 2), STORY, 2e-4) > 2
 
 
+@pytest.mark.slow
 def test_the_default_backbone_too_and_int8_stays_near():
     spec = model.load(SHIPPED["default"]).backbone
     assert_read_as_plainly(spec, (15, 20), STORY[:2], 1e-3)
@@ -84,17 +85,17 @@ def test_no_sentence_of_a_long_text_passes_the_model_more_than_twice(tiny, monke
 
     monkeypatch.setattr(Network, "__call__", counted)
     sentences = [f"{STORY[n % 8][: 20 + n % 31]} on day {n}." for n in range(200)]
-    readings = [own for _, own in Reader(tiny, "en", "cpu")([sentences])]
-    assert sum(len(own) - 1 for own in readings) == 199
+    readings = [reading for _, reading in Reader(tiny, "en", "cpu")([sentences])]
+    assert sum(len(reading) - 1 for reading in readings) == 199
     assert (len(read), max(read.values())) == (200, 2)
     assert max(widest) < 400 < sum(widest) / 10
 
 
 @given(st.lists(st.integers(1, 10), min_size=1, max_size=40))
 def test_windows_fit_and_hold_each_transition_once(lengths):
-    found = list(spans(lengths, 20))
-    assert [pair for span in found for pair in pairwise(span)] == [*pairwise(range(len(lengths)))]
-    assert all(sum(lengths[index] for index in span) <= 20 for span in found)
+    windows = list(spans(lengths, 20))
+    assert [pair for span in windows for pair in pairwise(span)] == [*pairwise(range(len(lengths)))]
+    assert all(sum(lengths[index] for index in span) <= 20 for span in windows)
 
 
 @pytest.mark.parametrize(
@@ -113,11 +114,11 @@ def test_a_tokenised_sentence_has_the_spelling_of_its_clean_form(clean, other):
 
 def test_the_gain_is_clipped_and_leaves_out_repeated_trigrams():
     def passes(*sentences):
-        return [Pass(np.array(own, float), np.ones((3, 2))) for own in sentences]
+        return [Pass(np.array(values, float), np.ones((3, 2))) for values in sentences]
 
     context, alone = passes([-1] * 3, [-2, -1, 0, -1]), passes([-1] * 3, [-1.5, -2, -9, -9])
-    found = window_features(Reading(((1, 2, 3), (1, 2, 3, 4)), context, alone, [False] * 2))
-    assert (found["counted"][1], found["gain"][1]) == (3, pytest.approx((-0.5 + 1 + 2) / 3))
+    actual = window_features(Reading(((1, 2, 3), (1, 2, 3, 4)), context, alone, [False] * 2))
+    assert (actual["counted"][1], actual["gain"][1]) == (3, pytest.approx((-0.5 + 1 + 2) / 3))
 
 
 def test_a_whole_sentence_is_a_repeat_however_far_back_it_stood():
@@ -129,9 +130,9 @@ def test_a_whole_sentence_is_a_repeat_however_far_back_it_stood():
 def test_readings_come_back_from_their_file(tiny, tmp_path):
     written = list(Reader(tiny, "en", "cpu")([STORY, STORY[:2]]))
     causal_files.write_readings(tmp_path / "a.parquet", written, artifacts.provenance("readings"))
-    found = causal_files.readings(tmp_path / "a.parquet")
-    for (row, own), (number, expected) in zip(found, written, strict=True):
-        assert (row, own.tokens) == (number, expected.tokens)
+    stored = causal_files.readings(tmp_path / "a.parquet")
+    for (row, reading), (number, expected) in zip(stored, written, strict=True):
+        assert (row, reading.tokens) == (number, expected.tokens)
         for name, values in window_features(expected).items():
             if "similarity" not in name:
-                assert window_features(own)[name] == pytest.approx(values, abs=5e-3), name
+                assert window_features(reading)[name] == pytest.approx(values, abs=5e-3), name

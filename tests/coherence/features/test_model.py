@@ -15,6 +15,8 @@ from bridgescore.evaluation import perturbations
 from bridgescore.store import artifacts
 from samples import drifting
 
+pytestmark = pytest.mark.slow
+
 
 def corpus(passages, group=lambda number: None):
     result = Corpus(0)
@@ -35,31 +37,33 @@ def model():
 
 
 @pytest.mark.parametrize("length", [9, 30])
-@pytest.mark.parametrize("kind", [{}, {"noise": 2.5, "offset": -6}])
-def test_new_documents_of_each_kind_and_length_are_uniform_and_rarely_flagged(
+@pytest.mark.parametrize("domain", [{}, {"noise": 2.5, "offset": -6}])
+def test_new_documents_of_each_domain_and_length_are_uniform_and_rarely_flagged(
     model, domain, length
 ):
     passages = drifting(np.random.default_rng(1), 300, length, **domain)
-    assert kstest([value(model, own) for own in passages], "uniform").statistic < 0.17
-    surprises = np.concatenate([model.surprises(own) for own in passages])
+    assert kstest([value(model, passage) for passage in passages], "uniform").statistic < 0.17
+    surprises = np.concatenate([model.surprises(passage) for passage in passages])
     assert surprises.mean() == pytest.approx(1, abs=0.15)
     assert 0.3 < (surprises >= FLAGGED).mean() / FALSE_ALARM_RATE < 2
 
 
-def test_each_kind_of_damage_lowers_the_score_and_a_foreign_sentence_is_found(model):
+def test_each_perturbation_lowers_the_score_and_a_foreign_sentence_is_found(model):
     passages = drifting(np.random.default_rng(2), 60, 20)
-    wins, found = {name: [] for name in perturbations.PERTURBATIONS}, []
+    wins, located = {name: [] for name in perturbations.PERTURBATIONS}, []
     for copy in perturbations.draw([20] * 60, range(60), list(wins), 1, "test"):
-        own = passages[copy.document]
+        original = passages[copy.document]
         if copy.name in wins:
-            damaged = (own if copy.donor is None else own + passages[copy.donor]).take(copy.order)
-            wins[copy.name].append(value(model, damaged) < value(model, own))
+            damaged = (original if copy.donor is None else original + passages[copy.donor]).take(
+                copy.order
+            )
+            wins[copy.name].append(value(model, damaged) < value(model, original))
         if copy.name == "insertion":
-            found.append(perturbations.broken(copy.order, 20)[model.surprises(damaged).argmax()])
-    shares = {name: np.mean(own) for name, own in wins.items()}
+            located.append(perturbations.broken(copy.order, 20)[model.surprises(damaged).argmax()])
+    shares = {name: np.mean(outcomes) for name, outcomes in wins.items()}
     assert min(shares[name] for name in ("reversal", "repetition", "loop")) > 0.98
     assert min(shares.values()) > 0.6
-    assert np.mean(found) > 0.6
+    assert np.mean(located) > 0.6
 
 
 def test_a_saved_model_gives_the_same_values_and_a_lost_part_is_named(model, tmp_path):
@@ -74,15 +78,18 @@ def test_a_saved_model_gives_the_same_values_and_a_lost_part_is_named(model, tmp
         Coherence.load(path)
 
 
-def test_a_fold_holds_whole_groups_and_is_left_out_of_its_own_habits():
+def test_a_fold_holds_whole_groups_and_is_left_out_of_its_own_statistics():
     passages = drifting(np.random.default_rng(4), 40)
     whole = corpus(passages, lambda number: f"g{number % 10}")
-    assert len({(own.group, own.fold) for own in whole.sample}) == 10
-    others = corpus(own.passage for own in whole.sample if own.fold != 2)
-    found, expected = statistics_of({"a": whole}, "a", without=2), statistics_of({"a": others}, "a")
+    assert len({(sampled.group, sampled.fold) for sampled in whole.sample}) == 10
+    others = corpus(sampled.document for sampled in whole.sample if sampled.fold != 2)
+    actual, expected = (
+        statistics_of({"a": whole}, "a", without=2),
+        statistics_of({"a": others}, "a"),
+    )
     assert 0 < others.documents < 40
-    np.testing.assert_allclose(found.single.drift, expected.single.drift, rtol=2e-3, atol=1e-4)
-    assert found.rarity.max() == statistics_of({"a": whole}, "a").rarity.max()
+    np.testing.assert_allclose(actual.single.drift, expected.single.drift, rtol=2e-3, atol=1e-4)
+    assert actual.rarity.max() == statistics_of({"a": whole}, "a").rarity.max()
 
 
 def test_a_corpus_of_one_group_is_refused():
@@ -90,7 +97,7 @@ def test_a_corpus_of_one_group_is_refused():
         fit({"a": corpus(drifting(np.random.default_rng(5), 9), lambda number: "all")}, 0)
 
 
-def test_a_scale_undoes_skew_and_a_trend_with_length_and_never_ties():
+def test_a_length_calibration_undoes_skew_and_a_trend_with_length_and_never_ties():
     random = np.random.default_rng(6)
 
     def draw(length, count):

@@ -20,7 +20,7 @@ SEEDS, LENGTHS = st.integers(0, 10**6), st.integers(3, 50)
 @pytest.fixture(scope="module")
 def learnt():
     sums = statistics.total(
-        (1, statistics.sums_of(own)) for own in drifting(np.random.default_rng(0), 60)
+        (1, statistics.sums_of(document)) for document in drifting(np.random.default_rng(0), 60)
     )
     return statistics.solve(sums, sums["means"] / sums["documents"]).single
 
@@ -39,9 +39,9 @@ def test_an_order_scores_as_the_text_rewritten_in_that_order(learnt, seed, lengt
     (passage,) = drifting(random, 1, length)
     orders = np.array([random.permutation(length) for _ in range(3)])
     together = zip(features(passage, learnt, orders), lexical_novelty(passage, orders), strict=True)
-    for order, (found, novelty) in zip(orders, together, strict=True):
+    for order, (columns, novelty) in zip(orders, together, strict=True):
         alone = passage.take(order), np.arange(length)[None]
-        np.testing.assert_allclose(found, features(alone[0], learnt, alone[1])[0], atol=2e-3)
+        np.testing.assert_allclose(columns, features(alone[0], learnt, alone[1])[0], atol=2e-3)
         assert novelty == lexical_novelty(*alone)[0]
 
 
@@ -71,32 +71,32 @@ def test_likeness_and_direction_are_those_of_the_matrix_of_all_pairs(learnt, see
 def test_words_are_those_of_a_search_through_earlier_sentences(learnt, seed, length):
     (passage,) = drifting(np.random.default_rng(seed), 1, length)
     stems = [set(words.stems.tolist()) for words in passage.words]
-    rarity = {stem: learnt.rarity[stem % statistics.STEMS] for own in stems for stem in own}
-    weights = np.array([25 + sum(map(rarity.get, own)) for own in stems])
+    rarity = {stem: learnt.rarity[stem % statistics.STEMS] for hashes in stems for stem in hashes}
+    weights = np.array([25 + sum(map(rarity.get, hashes)) for hashes in stems])
     chains = [
         (rarity[stem], max(earlier), t)
         for t in range(length)
         for stem in stems[t]
         if (earlier := [s for s in range(t) if stem in stems[s]])
     ]
-    found = group("words", passage, learnt, range(length))
+    actual = group("words", passage, learnt, range(length))
     for t in range(1, length):
         previous = sum(r for r, start, end in chains if (start, end) == (t - 1, t))
         taken = sum(r for r, _, end in chains if end == t)
         handed = sum(r for r, start, _ in chains if start == t)
         spanning = sum(r for r, start, end in chains if start < t <= end <= start + 5)
         expected = np.sqrt(np.array([previous, taken, handed]) / weights[t])
-        np.testing.assert_allclose(found[[0, 2, 3], t - 1], expected, atol=1e-4)
-        assert found[5, t - 1] == pytest.approx(np.log1p(spanning / weights.mean()), abs=1e-4)
+        np.testing.assert_allclose(actual[[0, 2, 3], t - 1], expected, atol=1e-4)
+        assert actual[5, t - 1] == pytest.approx(np.log1p(spanning / weights.mean()), abs=1e-4)
 
 
-def test_over_all_orders_a_cue_of_order_is_zero_on_average(learnt):
+def test_over_all_orders_a_feature_of_order_is_zero_on_average(learnt):
     (passage,) = drifting(np.random.default_rng(1), 1, 5)
     orders = np.array(list(permutations(range(5))))
-    found = features(passage, learnt, orders).mean(axis=1)
+    means = features(passage, learnt, orders).mean(axis=1)
     of_order = [0, 1, 2, *np.flatnonzero(np.isin(COLUMNS, ["direction", "position"]))]
-    assert (found[:, of_order].std(axis=0) > 1e-3).all()
-    np.testing.assert_allclose(found[:, of_order].mean(axis=0), 0, atol=1e-4)
+    assert (means[:, of_order].std(axis=0) > 1e-3).all()
+    np.testing.assert_allclose(means[:, of_order].mean(axis=0), 0, atol=1e-4)
     lagged = np.mean(
         [statistics.sums_of(passage.take(order))["lagged"] for order in orders], axis=0
     )
@@ -107,13 +107,13 @@ WORDS = st.sampled_from(["rain", "The", "lighthouse", "fell,", "über", "雨", "
 
 
 @given(st.lists(st.lists(WORDS, min_size=1, max_size=6).map(" ".join), min_size=1, max_size=45))
-def test_freshness_counts_the_runs_that_no_recent_sentence_has(sentences):
+def test_lexical_novelty_counts_the_runs_that_no_recent_sentence_has(sentences):
     words = [re.findall(r"\w+", sentence.lower()) or [""] for sentence in sentences]
-    texts = [f" {' '.join(own)} ".ljust(12) for own in words]
+    texts = [f" {' '.join(sentence)} ".ljust(12) for sentence in words]
     runs = [{text[at : at + 12] for at in range(len(text) - 11)} for text in texts]
-    new = [len(own.difference(*runs[max(t - 32, 0) : t])) for t, own in enumerate(runs)]
-    word = np.mean([len(one) + 1 for own in words for one in own])
+    new = [len(current.difference(*runs[max(t - 32, 0) : t])) for t, current in enumerate(runs)]
+    word = np.mean([len(one) + 1 for sentence in words for one in sentence])
     passage = EmbeddedDocument.of(np.ones((len(sentences), 1)), sentences)
-    found = lexical_novelty(passage, np.arange(len(sentences))[None])
-    assert found == pytest.approx([word * sum(new) / sum(map(len, runs))])
+    actual = lexical_novelty(passage, np.arange(len(sentences))[None])
+    assert actual == pytest.approx([word * sum(new) / sum(map(len, runs))])
     assert repeated(passage) == pytest.approx(1 - np.divide(new, list(map(len, runs))))

@@ -35,11 +35,11 @@ def listed(
         listing, texts = documents[documents.corpus == corpus], segmented[corpus]
         places = {name: place for place, name in enumerate(listing.document)}
         words = (part for _, part in loading.documents(texts) if part)
-        for (name, matrix), found in zip(
+        for (name, matrix), segments in zip(
             loading.vectors(vectors, "embeddings"), words, strict=True
         ):
             if name in places:
-                yield listing.iloc[places[name]], EmbeddedDocument.of(matrix, found)
+                yield listing.iloc[places[name]], EmbeddedDocument.of(matrix, segments)
 
 
 def domains(
