@@ -15,7 +15,7 @@ from bridgescore import Accuracy, InputError, Scorer, read
 from bridgescore.coherence.features.assessor import Embedding
 from bridgescore.coherence.features.model import Coherence
 from bridgescore.corpus.source import Text
-from bridgescore.plan.shipped import SHIPPED
+from bridgescore.plan.installation import SHIPPED
 from bridgescore.scoring import embedding_fit, model
 from bridgescore.scoring.documents import processed
 from bridgescore.scoring.holdout import Held

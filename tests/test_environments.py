@@ -7,9 +7,9 @@ import sys
 import grimp
 import pytest
 
-from bridgescore.stages.__main__ import STAGES
 from samples import ROOT
 
+STAGES = sorted(ROOT.glob("workflow/bridgescore/stages/*.py"))
 PACKAGES = {"charset_normalizer": "charset-normalizer", "markdown_it": "markdown-it-py"}
 PACKAGES |= {"matplotlib": "matplotlib-base", "sklearn": "scikit-learn", "torch": "pytorch"}
 PACKAGES |= {"yaml": "pyyaml"}
@@ -41,10 +41,15 @@ def test_the_parsers_environment_has_what_its_stage_imports(graph):
     assert lacking(modules, "parser") == {"threadpoolctl"}  # imported on use, and only by scorers
 
 
+def test_no_two_stages_have_one_name():
+    names = [
+        name for path in STAGES for name in re.findall(r"^def ([a-z]\w+)", path.read_text(), re.M)
+    ]
+    assert len(names) == len(set(names)) > 40
+
+
 @pytest.mark.slow
 def test_only_the_stages_that_always_run_a_model_import_torch():
-    modules = sorted(
-        f"bridgescore.stages.{name}" for name in {*STAGES, "methods"} - {"cost", "ood_models"}
-    )
+    modules = [f"bridgescore.stages.{path.stem}" for path in STAGES if path.stem != "ood_models"]
     program = f"import sys, {', '.join(modules)}; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0

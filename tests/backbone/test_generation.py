@@ -7,7 +7,7 @@ import torch
 from bridgescore.backbone import hub
 from bridgescore.backbone.dropout import Dropout
 from bridgescore.backbone.generation import Generator
-from bridgescore.backbone.prompting import Prompting
+from bridgescore.backbone.spec import Prompting
 from bridgescore.backbone.tuning import Tuning, tune
 from bridgescore.errors import InputError
 from samples import GPT2, MINILM, questions, tiny_model

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from bridgescore.backbone import hub
 from bridgescore.backbone.causal import CausalModel
+from bridgescore.backbone.language_models import cached
 from bridgescore.backbone.mask_filling import MaskFiller, mask_starts, substituted
-from bridgescore.backbone.output_cache import cached
 from bridgescore.backbone.spec import BackboneSpec, Surprise
 from bridgescore.baselines import detectors
 from bridgescore.errors import InputError

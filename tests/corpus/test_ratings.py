@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from bridgescore.errors import InputError
-from bridgescore.stages.texts import read
+from bridgescore.stages.corpus import read
 
 
 def texts(tmp_path, name, content, **keys):

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from bridgescore.corpus.passages import passages
 from bridgescore.corpus.segmentation import normalise, segment
+from bridgescore.corpus.splits import passages
 from samples import DOC, ROOT
 
 FOUR = ["The mill opened in May.", "It hired ten men.", "Trade grew.", "It shut in June."]

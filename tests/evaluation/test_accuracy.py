@@ -9,10 +9,9 @@ from hypothesis import strategies as st
 from bridgescore.bridge import linear
 from bridgescore.bridge.encoder import Checkpoint
 from bridgescore.errors import InputError
-from bridgescore.evaluation.accuracy import mixed, paired
+from bridgescore.evaluation.accuracy import mixed, paired, summarise
 from bridgescore.evaluation.bootstrap import interval, resample
 from bridgescore.evaluation.selection import grid, select
-from bridgescore.evaluation.summary import summarise
 from samples import accuracies
 
 

@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 from scipy.stats import mannwhitneyu
 
-from bridgescore.evaluation import answers, detection, identification
+from bridgescore.evaluation import answers
+from bridgescore.report.tables import identification
 
 
 def test_a_pair_is_the_first_usable_answer_of_each_kind():
@@ -43,7 +44,7 @@ def test_accuracy_is_by_pair_and_auroc_is_the_rank_statistic():
     human, machine = np.random.default_rng(0).integers([[1], [2]], 8, (2, 50))
     names = {author: [f"{author}{number}" for number in range(50)] for author in answers.AUTHORS}
     pairs = pd.DataFrame(names).assign(human_words=human, machine_words=machine)
-    rows = detection.rows(pairs, {"m": detection.length(pairs, "words")}, detection.METRICS, 50)
+    rows = answers.rows(pairs, {"m": answers.length(pairs, "words")}, answers.METRICS, 50)
     table = pd.DataFrame(rows).set_index(["task", "metric"]).loc["answer"]
     assert table.value["accuracy"] == pytest.approx(50 + 50 * np.sign(machine - human).mean())
     assert table.value["auroc"] == pytest.approx(mannwhitneyu(machine, human).statistic / 25)
@@ -57,7 +58,9 @@ def test_the_confusion_matrix_is_by_true_domain_and_domains_count_alike():
         for name, chosen in taken.items()
         for c in "ba"
     )
-    shares = {(r["corpus"], r["task"]): r["value"] for r in identification.rows([frame], "fit", 20)}
+    shares = {
+        (r["corpus"], r["task"]): r["value"] for r in identification.shares([frame], "fit", 20)
+    }
     assert shares == {
         ("a", "as_a"): 75,
         ("a", "as_b"): 25,

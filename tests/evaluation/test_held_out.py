@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy.stats import mannwhitneyu, spearmanr
 
-from bridgescore.evaluation import held_out
+from bridgescore.report.tables import causal
 
 METHODS = {"ours": "coherence"}
 
@@ -16,7 +16,7 @@ def test_each_way_to_correlate_is_spearmans():
     texts = texts.assign(set="a", group=np.arange(90) // 3, system=list("xyz") * 30)
     texts.raw = (texts.raw + texts.rating).mask(texts.words < -1)
     texts.index += 100
-    actual = {n: v[0] for n, v, _ in held_out.correlations(texts, "raw", 20, within=False)}
+    actual = {n: v[0] for n, v, _ in causal.correlations(texts, "raw", 20, within=False)}
 
     def spearman(part, filling):
         return spearmanr(part.raw.fillna(filling), part.rating).statistic
@@ -46,18 +46,18 @@ def test_separation_is_measured_against_every_original_or_against_a_copys_own(te
         part.set_index(["set", "passage"]).coherence for _, part in texts.groupby("perturbation")
     )
     (auroc,), (accuracy,) = (
-        held_out.separation(texts, METHODS, ["salad"], 20, m) for m in ("auroc", "accuracy")
+        causal.separation(texts, METHODS, ["salad"], 20, m) for m in ("auroc", "accuracy")
     )
     assert auroc["value"] == pytest.approx(
         100 * mannwhitneyu(undamaged, salad).statistic / (40 * 14)
     )
     assert accuracy["value"] == pytest.approx(100 * (undamaged[salad.index] > salad).mean())
-    (gain,) = held_out.gains(texts, METHODS, ["salad"], 20)
+    (gain,) = causal.gains(texts, METHODS, ["salad"], 20)
     assert (gain["value"], gain["n"]) == (pytest.approx(100 * (salad - undamaged).mean()), 14)
 
 
 def test_false_alarms_count_originals_alone(texts):
-    under, flagged = held_out.false_alarms(texts, METHODS, 20)
+    under, flagged = causal.false_alarms(texts, METHODS, 20)
     undamaged = texts[texts.perturbation == "original"]
     assert under["value"] == pytest.approx(100 * (undamaged.coherence < 0.05).mean())
     assert under["low"] < under["value"] < under["high"]

@@ -2,8 +2,8 @@ from collections import Counter
 
 import pytest
 
-from bridgescore.corpus.passages import by_source
 from bridgescore.corpus.segmentation import words
+from bridgescore.corpus.splits import by_source
 from bridgescore.evaluation.rewrites import FOREIGN, REWRITES, copies
 from samples import STORY, speeches
 

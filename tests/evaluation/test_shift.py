@@ -8,9 +8,9 @@ from scipy.stats import norm
 from bridgescore.evaluation import shift
 from bridgescore.evaluation.bootstrap import weightings
 from bridgescore.evaluation.shift import Sample
-from bridgescore.evaluation.shift_rows import Experiment
 from bridgescore.evaluation.thresholds import threshold
 from bridgescore.report.paper import published
+from bridgescore.report.tables.ood import Experiment
 
 
 @given(st.integers(0, 10**6))

@@ -5,7 +5,7 @@ import pytest
 
 from bridgescore import InputError, Scorer
 from bridgescore.backbone import hub
-from bridgescore.plan.shipped import SHIPPED
+from bridgescore.plan.installation import SHIPPED
 from bridgescore.scoring.model import FILES
 from samples import DOC, E5, GPT2, SMOL
 

@@ -119,7 +119,7 @@ def test_scores_and_metrics_do_not_depend_on_the_row_groups(tmp_path, monkeypatc
         permute(corpus="c", documents=documents, settings=settings, seed=0, out=drawn)
         assert pq.ParquetFile(drawn).num_row_groups == (25 if size == 1 else 1)
         assert [name for name, _ in loading.orders(drawn)] == names
-        methods.score(
+        methods.score_method(
             next(m for m in METHODS if m.name == "length"), permutations=drawn, out=scores
         )
         measure(corpus="c", scorer="length", scores=[scores], resamples=40, out=out)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from bridgescore.backbone import hub
-from bridgescore.backbone.prompting import SLOT
+from bridgescore.backbone.spec import SLOT
 from bridgescore.corpus.source import Text
 from bridgescore.errors import InputError
 from bridgescore.evaluation import thresholds

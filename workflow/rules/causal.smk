@@ -160,7 +160,7 @@ rule causal_score:
 rule causal_baseline:
     """Score a set with the saved model that the new one is compared with."""
     input:
-        lambda wildcards: plan.sources.model_files({"model": shipped.folder(CAUSAL["baseline"])}),
+        lambda wildcards: plan.sources.model_files({"model": model_folder(CAUSAL["baseline"])}),
         passages=rules.causal_list.output,
     output:
         RUN / "causal/baseline/{use}/{set}.parquet",

@@ -4,7 +4,7 @@
 rule fetch_filter_model:
     """Check the saved model, and fetch its backbone."""
     input:
-        plan.sources.model_files({"model": shipped.folder(FILTER["model"])})
+        plan.sources.model_files({"model": model_folder(FILTER["model"])})
         if "model" in FILTER
         else [],
     output:

@@ -10,42 +10,37 @@ NEEDED = {
 }
 
 
-def add_rules(method):
-    """Snakemake evaluates a `shell` again when its job runs, so each method needs its own scope."""
-    weights = RUN / (method.weights or f"baselines/{method.scorer}") / "seed{seed}.safetensors"
-    folders = [part for part in weights.parent.parts[2:] if part.startswith("{")]
+# Snakemake evaluates a `shell` again when its job runs, so each method needs a function's scope.
+def add_training_rule(method, weights):
+    rule:
+        """Train a method's rankers."""
+        name:
+            method.training_rule
+        input:
+            unpack(
+                lambda wildcards: {
+                    need: expand(NEEDED[need], corpus=plan.fitting(wildcards.get("encoder")), **wildcards)
+                    for need in method.needs
+                }
+            ),
+            documents=rules.overlap.output.documents,
+        output:
+            weights,
+        log:
+            LOGS.joinpath(method.training_rule, *re.findall(r"{\w+}", str(weights.parent)), "seed{seed}.log"),
+        conda:
+            ENVIRONMENT
+        params:
+            settings=lambda wildcards: jobs.method_settings(config, method),
+        shell:
+            jobs.training_command(method)
+
+
+def add_scoring_rule(method, weights):
     params = {
         "domain": lambda wildcards: plan.domain(wildcards.corpus),
         "settings": lambda wildcards: jobs.method_settings(config, method),
     }
-    if method.training_rule:
-
-        rule:
-            """Train a method's rankers."""
-            name:
-                method.training_rule
-            input:
-                unpack(
-                    lambda wildcards: {
-                        need: expand(
-                            NEEDED[need],
-                            corpus=plan.fitting(wildcards.get("encoder")),
-                            **wildcards,
-                        )
-                        for need in method.needs
-                    }
-                ),
-                documents=rules.overlap.output.documents,
-            output:
-                weights,
-            log:
-                LOGS.joinpath(method.training_rule, *folders, "seed{seed}.log"),
-            conda:
-                ENVIRONMENT
-            params:
-                settings=params["settings"],
-            shell:
-                jobs.training_command(method)
 
     rule:
         """A method's scores of each original and copy."""
@@ -68,5 +63,8 @@ def add_rules(method):
 
 
 for method in METHODS:
+    weights = RUN / (method.weights or f"baselines/{method.scorer}") / "seed{seed}.safetensors"
+    if method.training_rule:
+        add_training_rule(method, weights)
     if method.module:
-        add_rules(method)
+        add_scoring_rule(method, weights)

@@ -14,10 +14,10 @@ ROOT = Path(workflow.basedir)
 sys.path.insert(0, str(ROOT / "workflow"))
 
 from bridgescore.errors import InputError
-from bridgescore.plan import causal, filtering, jobs, methods, recovery, shipped
+from bridgescore.plan import causal, filtering, jobs, methods, recovery
 from bridgescore.plan.config import load
 from bridgescore.plan.experiments import USES, Plan, backbone_of, encoder_of
-from bridgescore.plan.installation import import_folder
+from bridgescore.plan.installation import import_folder, model_folder
 from bridgescore.plan.jobs import TableData, as_json, columns, required
 from bridgescore.registry.figures import FIGURES, OOD_FIGURES, OOD_SUMMARIES, SUMMARIES
 from bridgescore.registry.methods import METHODS

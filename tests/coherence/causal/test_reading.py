@@ -13,13 +13,12 @@ from hypothesis import strategies as st
 from bridgescore.backbone import hub
 from bridgescore.backbone.spec import BackboneSpec
 from bridgescore.coherence.causal import causal_files
-from bridgescore.coherence.causal import reader as reader_module
+from bridgescore.coherence.causal import reading as reader_module
 from bridgescore.coherence.causal.canonical import caseless
 from bridgescore.coherence.causal.features import window_features, wording
 from bridgescore.coherence.causal.network import Network
-from bridgescore.coherence.causal.reader import Reader
-from bridgescore.coherence.causal.reading import Pass, Reading, spans
-from bridgescore.plan.shipped import SHIPPED
+from bridgescore.coherence.causal.reading import Pass, Reader, Reading, spans
+from bridgescore.plan.installation import SHIPPED
 from bridgescore.scoring import model
 from bridgescore.store import artifacts
 from samples import STORY, tiny_model

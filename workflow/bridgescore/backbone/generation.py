@@ -7,8 +7,7 @@ from typing import Any
 import torch
 
 from bridgescore.backbone.pretrained import chosen_device, load_causal
-from bridgescore.backbone.prompting import Generation, Prompting
-from bridgescore.backbone.spec import BackboneSpec
+from bridgescore.backbone.spec import BackboneSpec, Generation, Prompting
 from bridgescore.backbone.tokens import PromptTokenizer, batches
 from bridgescore.errors import InputError
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from bridgescore.backbone.prompting import SLOT, Prompting
+from bridgescore.backbone.spec import SLOT, Prompting
 from bridgescore.errors import InputError
 
 _TOKEN_CHARACTERS = 64  # more than a token of any real text has

@@ -44,8 +44,7 @@ def features(document: Document, orders: Orders, score: str, windows: Sequence[i
     else:
         whole = bbscore(paths, document.variance)
         parts = [window_bbscore(paths, document.variance, window) for window in windows]
-    result: Array = np.log(np.stack([whole, *parts], axis=-1) + 1e-6)
-    return result
+    return np.log(np.stack([whole, *parts], axis=-1) + 1e-6)
 
 
 def fit(examples: Examples, seed: int, settings: dict[str, Any]) -> Iterator[Weights]:

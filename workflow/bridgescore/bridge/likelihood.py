@@ -23,8 +23,7 @@ def deviations(path: Array) -> Array:
     """Each point less the straight line between the ends: (..., T + 1, d) -> the same."""
     points = np.asarray(path, dtype=np.float64)
     share = np.linspace(0, 1, points.shape[-2])[:, None]
-    result: Array = points - (1 - share) * points[..., :1, :] - share * points[..., -1:, :]
-    return result
+    return points - (1 - share) * points[..., :1, :] - share * points[..., -1:, :]
 
 
 def window_deviations(path: Array, window: int) -> tuple[Array, float]:

@@ -5,8 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from bridgescore import __version__
-from bridgescore.plan.installation import presets
-from bridgescore.plan.shipped import SHIPPED
+from bridgescore.plan.installation import SHIPPED, presets
 from bridgescore.registry.formats import NAMES
 from bridgescore.registry.ood_methods import DEFAULT, FALSE_ALARM_RATE, METHODS
 

@@ -7,7 +7,7 @@ from itertools import chain, islice
 import numpy as np
 
 from bridgescore.backbone import hub
-from bridgescore.backbone.prompting import Prompting
+from bridgescore.backbone.spec import Prompting
 from bridgescore.corpus.source import Text
 from bridgescore.errors import InputError
 from bridgescore.evaluation import thresholds

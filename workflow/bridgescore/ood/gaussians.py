@@ -67,8 +67,7 @@ class Gaussians:
         )
 
     def standardised(self, states: Array) -> Array:
-        result: Array = (states - self.means) / np.sqrt(self.diagonals)
-        return result
+        return (states - self.means) / np.sqrt(self.diagonals)
 
     def distances(self, states: Array) -> Array:
         """Squared Mahalanobis distances: (samples, layers)."""

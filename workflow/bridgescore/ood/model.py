@@ -9,8 +9,7 @@ import numpy as np
 
 from bridgescore import __version__
 from bridgescore.arrays import Array
-from bridgescore.backbone.prompting import Prompting
-from bridgescore.backbone.spec import BackboneSpec
+from bridgescore.backbone.spec import BackboneSpec, Prompting
 from bridgescore.errors import InputError
 from bridgescore.evaluation import thresholds
 from bridgescore.ood.layer_scores import Fitted

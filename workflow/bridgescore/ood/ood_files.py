@@ -8,8 +8,7 @@ import numpy as np
 import pandas as pd
 
 from bridgescore.arrays import Array
-from bridgescore.backbone.prompting import Prompting
-from bridgescore.backbone.spec import BackboneSpec
+from bridgescore.backbone.spec import BackboneSpec, Prompting
 from bridgescore.store import artifacts
 
 if TYPE_CHECKING:

@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bridgescore.arrays import Array
-from bridgescore.backbone.prompting import Prompting
-from bridgescore.backbone.spec import BackboneSpec
+from bridgescore.backbone.spec import BackboneSpec, Prompting
 from bridgescore.corpus.segmentation import encodable
 from bridgescore.corpus.source import Text
-from bridgescore.scoring.documents import PAUSE, Texts, counter, placed, refusal
+from bridgescore.progress import counter
+from bridgescore.scoring.documents import Texts, batches, placed, refusal
 
 if TYPE_CHECKING:
     from bridgescore.backbone.generation import Generator
 
-_BATCH_PROMPTS, _BATCH_CHARACTERS = 128, 1_000_000
+_BATCH_PROMPTS = 128
 _LARGEST = 1e30  # no model's state is near it, and its square is finite
 
 
@@ -55,13 +55,12 @@ class Asking:
 
     def __call__(self, texts: Texts, *, progress: bool) -> Iterator[Prompt]:
         with counter("prompts", shown=progress) as bar:
-            for batch in _batches(texts):
+            for batch in batches(texts, _checked, lambda prompts: len(prompts) == _BATCH_PROMPTS):
                 prompts = self._answered(batch, bar.update)
                 bar.clear()  # results may go to the same terminal
                 yield from prompts
 
-    def _answered(self, batch: list[Text], advance: Callable[[int], object]) -> list[Prompt]:
-        prompts = list(map(_checked, batch))
+    def _answered(self, prompts: list[Prompt], advance: Callable[[int], object]) -> list[Prompt]:
         distinct = list(
             dict.fromkeys(wording(prompt.source) for prompt in prompts if not prompt.reason)
         )
@@ -85,17 +84,3 @@ def wording(source: Text) -> str:
 def _checked(source: Text) -> Prompt:
     empty = None if source.text.strip() else placed("empty: no text", source)
     return Prompt(source, refusal(source) or empty)
-
-
-def _batches(texts: Texts) -> Iterator[list[Text]]:
-    batch: list[Text] = []
-    size = 0
-    for source in texts:
-        if source is not PAUSE:
-            batch.append(source)
-            size += len(source.text)
-        if batch and (source is PAUSE or len(batch) == _BATCH_PROMPTS or size >= _BATCH_CHARACTERS):
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch

@@ -1,4 +1,4 @@
-"""Where the pipeline's files lie: beside the package in a clone, and within it in a wheel."""
+"""Where the pipeline and the shipped models lie, in a clone and in a wheel."""
 
 import contextlib
 from pathlib import Path
@@ -9,6 +9,8 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 _IN_WHEEL = (_PACKAGE / "pipeline").is_dir()
 
 ROOT = _PACKAGE / "pipeline" if _IN_WHEEL else _PACKAGE.parents[1]
+_MODELS = _PACKAGE / "models"
+SHIPPED = {"default": _MODELS / "default", "e5": _MODELS / "general"}
 
 
 def presets() -> dict[str, Path]:
@@ -29,3 +31,9 @@ def import_folder() -> Path:
     with contextlib.suppress(FileExistsError):
         (folder / _PACKAGE.name).symlink_to(_PACKAGE, target_is_directory=True)
     return folder
+
+
+def model_folder(model: str | Path) -> Path:
+    """Of a model's name or path. A user's own model in a folder of that name comes first."""
+    path = Path(model).expanduser()
+    return path if (path / "model.json").exists() else SHIPPED.get(str(path), path)

@@ -23,6 +23,14 @@ LOWER: Direction = -1
 RANKERS = {"block_ranker": "block", "local_ranker": "local"}
 _RANKED = dict.fromkeys(RANKERS, HIGHER)
 
+# Each `kind` of encoder, and the module with its `fit`. Its settings are in config.schema.yaml.
+ENCODERS = {
+    "cl": "bridge.contrastive",
+    "sp": "bridge.stochastic",
+    "linear": "bridge.linear",
+    "authors": "bridge.authors",
+}
+
 
 @dataclass(frozen=True)
 class Method:

@@ -17,14 +17,14 @@ from bridgescore.bridge.linear import Moments
 from bridgescore.coherence.causal import examples, probing
 from bridgescore.coherence.causal.calibrating import Originals, Probed, summaries
 from bridgescore.coherence.causal.model import CausalCoherence, Probes
-from bridgescore.coherence.causal.reader import Known, Reader
-from bridgescore.coherence.causal.reading import Reading
+from bridgescore.coherence.causal.reading import Known, Reader, Reading
 from bridgescore.coherence.interface import Advance, Documents
 from bridgescore.corpus.source import Text
 from bridgescore.evaluation.selection import HeldOut
 from bridgescore.evaluation.shuffles import ORIGINAL, PAPER_SHUFFLES
+from bridgescore.progress import counter
 from bridgescore.scoring import validation
-from bridgescore.scoring.documents import counter, segmented
+from bridgescore.scoring.documents import segmented
 from bridgescore.scoring.holdout import Held, Holdout
 from bridgescore.scoring.model import Model, assemble
 from bridgescore.store.files import fingerprint

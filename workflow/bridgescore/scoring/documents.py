@@ -3,13 +3,12 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeVar
-
-from tqdm import tqdm
+from typing import Protocol, TypeVar
 
 from bridgescore.coherence.interface import Advance, Documents, Sections
 from bridgescore.corpus.sentences import Sentence, sentences
 from bridgescore.corpus.source import Text, too_long
+from bridgescore.progress import counter
 
 MAX_CHARACTERS = 5_000_000
 MAX_SENTENCES = 100_000
@@ -74,11 +73,6 @@ def refusal(source: Text) -> str | None:
     return source.problem and f"unreadable: {source.problem}"
 
 
-def counter(unit: str, *, shown: bool) -> "tqdm[Any]":
-    # With no size given, tqdm shows nothing on a terminal that does not know its own.
-    return tqdm(unit=f" {unit}", disable=not shown, leave=False, ncols=79, nrows=24)
-
-
 def segmented(source: Text, language: str, fewest: int) -> Document:
     def refused(segments: list[Sentence], cause: str) -> Document:
         return Document(source, segments, placed(cause, source))
@@ -100,9 +94,16 @@ def processed(
     texts: Texts, language: str, work: Work[Result], *, progress: bool
 ) -> Iterator[tuple[Document, Result | None]]:
     """Each document with its result, which is None if it has a `reason`."""
+
+    def is_full(batch: list[Document]) -> bool:
+        count = sum(len(document.sentences) for document in batch)
+        return count >= work.batch_sentences or len(batch) == _BATCH_DOCUMENTS
+
     with counter("sentences", shown=progress) as bar:
         done = 0
-        for batch in _batches(texts, language, work):
+        for batch in batches(
+            texts, lambda text: segmented(text, language, work.fewest_sentences), is_full
+        ):
             usable = [document for document in batch if not document.reason]
             sections = [
                 [sentence.opens_section for sentence in document.sentences] for document in usable
@@ -116,16 +117,17 @@ def processed(
             bar.set_description_str(f"{done:,} documents")
 
 
-def _batches(texts: Texts, language: str, work: Work[Any]) -> Iterator[list[Document]]:
-    batch: list[Document] = []
-    count = size = 0
+def batches(
+    texts: Texts, prepare: Callable[[Text], Result], is_full: Callable[[list[Result]], bool]
+) -> Iterator[list[Result]]:
+    batch: list[Result] = []
+    size = 0
     for source in texts:
         if source is not PAUSE:
-            batch.append(segmented(source, language, work.fewest_sentences))
-            count, size = count + len(batch[-1].sentences), size + len(source.text)
-        full = count >= work.batch_sentences or size >= _BATCH_CHARACTERS
-        if batch and (source is PAUSE or full or len(batch) == _BATCH_DOCUMENTS):
+            batch.append(prepare(source))
+            size += len(source.text)
+        if batch and (source is PAUSE or size >= _BATCH_CHARACTERS or is_full(batch)):
             yield batch
-            batch, count, size = [], 0, 0
+            batch, size = [], 0
     if batch:
         yield batch

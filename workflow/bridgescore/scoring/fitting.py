@@ -13,7 +13,7 @@ from bridgescore.backbone.spec import POOLINGS, BackboneSpec
 from bridgescore.corpus.segmentation import encodable
 from bridgescore.corpus.source import Text
 from bridgescore.errors import InputError
-from bridgescore.plan.shipped import SHIPPED
+from bridgescore.plan.installation import SHIPPED
 from bridgescore.scoring import causal_fit, embedding_fit, model, validation
 from bridgescore.scoring.language import detect
 

@@ -16,13 +16,13 @@ from bridgescore.backbone.spec import POOLINGS, BackboneSpec
 from bridgescore.bridge.encoder import Encoder
 from bridgescore.coherence.causal.assessor import CausalAssessor
 from bridgescore.coherence.causal.model import CausalCoherence
-from bridgescore.coherence.causal.reader import Reader
+from bridgescore.coherence.causal.reading import Reader
 from bridgescore.coherence.features.assessor import Embedding, EmbeddingAssessor
 from bridgescore.coherence.features.model import Coherence
 from bridgescore.coherence.interface import Assessor
 from bridgescore.corpus.segmentation import SEGMENTER
 from bridgescore.errors import InputError
-from bridgescore.plan import shipped
+from bridgescore.plan import installation
 from bridgescore.scoring.results import Accuracy
 from bridgescore.store import artifacts
 from bridgescore.store.files import fingerprint
@@ -160,14 +160,16 @@ def embedding_of(record: artifacts.Record) -> tuple[BackboneSpec, str]:
 def chosen(name: str | Path | None, backbone: Path | None) -> Model:
     """By its name or folder. With neither, the shipped model that `backbone` is a copy for."""
     if name is None and backbone is not None and backbone.is_dir():
-        older = load(shipped.SHIPPED["e5"])
+        older = load(installation.SHIPPED["e5"])
         if hub.weights_sha256(backbone) == older.weights_sha256:
             log.warning(
                 "%s is the backbone of the model e5, which is used in place of the default",
                 backbone,
             )
             return older
-    return load(shipped.SHIPPED["default"] if name is None else shipped.folder(name))
+    return load(
+        installation.SHIPPED["default"] if name is None else installation.model_folder(name)
+    )
 
 
 def load(folder: Path) -> Model:

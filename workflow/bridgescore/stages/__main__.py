@@ -17,43 +17,20 @@ from bridgescore.registry.code import imported
 from bridgescore.registry.methods import METHODS, NEEDS
 from bridgescore.threads import limit_threads
 
-# Each module, and its functions that are stages. The methods' stages are named by the registry.
-STAGES = {
-    "fetch": ("download", "fetch_backbone"),
-    "texts": ("read", "segment"),
-    "splits": ("split", "overlap"),
-    "permutations": ("permute", "perturb", "list_rated", "sample"),
-    "embeddings": ("embed", "collect"),
-    "encoders": ("train", "encode", "fit_covariance"),
-    "models": ("fit_coherence", "save_model"),
-    "parse": ("parse",),
-    "slow_baselines": ("score_perplexity", "score_detectors"),
-    "metrics": ("measure", "measure_sample"),
-    "evaluation": ("locate", "rank_originals", "ablate"),
-    "attribution": ("pair", "score_answers", "identify"),
-    "cost": ("cost",),
-    "timing": ("timing",),
-    "ood_models": ("ood_tune", "ood_generate", "ood_dropout"),
-    "ood_scores": ("ood_questions", "ood_fit", "ood_score", "ood_figures", "ood_summary"),
-    "causal_passages": ("causal_list", "causal_read"),
-    "causal_fitting": ("causal_probes", "causal_values", "causal_mix", "causal_model"),
-    "causal_scores": ("causal_score", "causal_baseline"),
-    "filtering": ("fetch_filter_model", "filter_score", "filter_keep", "filter_summary"),
-    "report": ("tables", "summary"),
-    "figures": ("figures",),
-}
-
 log = logging.getLogger("bridgescore")
 
 
 def _stage(name: str) -> Callable[..., None]:
+    """The function of that name in this folder, or else a method's rule."""
     for method in (method for method in METHODS if method.module):
         if name in (method.rule, method.training_rule):
-            generic = imported("stages.methods", "score" if name == method.rule else "train")
+            generic = imported(
+                "stages.methods", "score_method" if name == method.rule else "train_method"
+            )
             return partial(generic, method)
-    for module, names in STAGES.items():
-        if name in names:
-            return partial(imported(f"stages.{module}", name))
+    for path in Path(__file__).parent.glob("*.py"):
+        if f"\ndef {name}(" in path.read_text("utf-8"):  # importing them all would take seconds
+            return partial(imported(f"stages.{path.stem}", name))
     sys.exit(f"no stage is named '{name}'")
 
 

@@ -12,16 +12,15 @@ import pyarrow as pa
 from bridgescore.backbone.spec import BackboneSpec
 from bridgescore.coherence.causal import examples
 from bridgescore.coherence.causal.causal_files import write_readings
-from bridgescore.coherence.causal.reader import Reader
-from bridgescore.coherence.causal.reading import FEWEST_SENTENCES
+from bridgescore.coherence.causal.reading import FEWEST_SENTENCES, Reader
 from bridgescore.corpus.configured import path_of, rating, texts
-from bridgescore.corpus.passages import by_source
 from bridgescore.corpus.segmentation import SEGMENTER, encodable
 from bridgescore.corpus.sentences import sentences
 from bridgescore.corpus.source import Text
+from bridgescore.corpus.splits import by_source
 from bridgescore.errors import InputError
 from bridgescore.evaluation.rewrites import Copy, copies
-from bridgescore.stages.progress import progress
+from bridgescore.progress import progress
 from bridgescore.store import artifacts
 from bridgescore.store.files import fingerprint
 

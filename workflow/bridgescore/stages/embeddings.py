@@ -1,4 +1,4 @@
-"""Sentence vectors: into the cache, and from there into a run."""
+"""A backbone and its sentence vectors: into the cache, and from there into a run."""
 
 import logging
 from collections.abc import Iterator
@@ -8,15 +8,25 @@ from typing import Any
 
 import pyarrow as pa
 
+from bridgescore.backbone import hub
 from bridgescore.backbone.cache import EmbeddingCache, sentence_key
 from bridgescore.backbone.embedder import SHARD_SENTENCES, Embedder
 from bridgescore.backbone.spec import BackboneSpec
 from bridgescore.errors import InputError
-from bridgescore.stages.progress import progress
+from bridgescore.progress import progress
 from bridgescore.store import artifacts, loading
 from bridgescore.store.files import shard_name
 
 log = logging.getLogger(__name__)
+
+
+def fetch_backbone(*, settings: dict[str, Any], out: Path) -> None:
+    """A model's name -> its files in the Hugging Face cache, and a record of their revision."""
+    model = settings["model"]
+    revision = hub.fetch(model, settings.get("revision"))
+    weights = hub.weights_sha256(hub.locate(model, revision))
+    fetched = {"model": model, "revision": revision, "weights_sha256": weights}
+    artifacts.write_json(out, artifacts.provenance("backbone", **settings) | fetched)
 
 
 def embed(

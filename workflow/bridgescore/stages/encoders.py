@@ -16,7 +16,7 @@ from bridgescore.bridge.encoder import Encoder
 from bridgescore.evaluation.answers import HeldOutAnswers, pair_up
 from bridgescore.evaluation.selection import HeldOut, select
 from bridgescore.registry.code import imported
-from bridgescore.registry.encoders import ENCODERS
+from bridgescore.registry.methods import ENCODERS
 from bridgescore.store import artifacts, loading
 
 _MOST_HELD_OUT = 1000  # documents of a corpus, evenly spaced, on which settings are chosen

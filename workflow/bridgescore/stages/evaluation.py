@@ -15,15 +15,14 @@ from bridgescore.bridge.likelihood import step_shares
 from bridgescore.coherence.document import EmbeddedDocument
 from bridgescore.coherence.features import feature_files
 from bridgescore.coherence.features.feature_files import EmbeddedCorpus
-from bridgescore.coherence.features.fitting import fit
+from bridgescore.coherence.features.fitting import fit, variants
 from bridgescore.coherence.features.model import Coherence
-from bridgescore.coherence.features.variants import variants
 from bridgescore.coherence.interface import FALSE_ALARM_RATE, FLAGGED
-from bridgescore.evaluation import perturbations, ratings
+from bridgescore.evaluation import agreement, perturbations
+from bridgescore.evaluation.accuracy import metrics_frame, summarise
 from bridgescore.evaluation.calibration import chi_square_flags, chi_square_score
 from bridgescore.evaluation.perturbations import broken
 from bridgescore.evaluation.shuffles import ORIGINAL, draw_all
-from bridgescore.evaluation.summary import metrics_frame, summarise
 from bridgescore.scoring.model import load
 from bridgescore.store import artifacts, loading
 from bridgescore.store.layout import by_corpus
@@ -108,7 +107,7 @@ def ablate(
     embedded = by_corpus(embeddings, "embeddings")
     for corpus, path in by_corpus(sentences, "sentences").items():
         vectors = embedded[corpus]
-        texts = ratings.texts(path, listed)
+        texts = agreement.texts(path, listed)
         if texts.rating.isna().all():
             held.append(list(feature_files.listed(validation, [vectors], [path])))
         else:
@@ -162,5 +161,5 @@ def _agreement(
         for name, length in texts.sentences.items()
     ]
     methods = {"coherence": [pd.Series(scores, texts.index, float)]}
-    plain, _ = ratings.correlations(texts, methods, "rating", "words", resamples, within=False)
+    plain, _ = agreement.correlations(texts, methods, "rating", "words", resamples, within=False)
     return plain | {"task": "spearman"} | {k: 100 * plain[k] for k in ("value", "low", "high")}

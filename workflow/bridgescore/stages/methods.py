@@ -42,7 +42,7 @@ _FITTED: dict[str, Callable[[Path, str | None], Any]] = {
 }
 
 
-def train(
+def train_method(
     method: Method,
     *,
     documents: Path,
@@ -76,7 +76,7 @@ def train(
     artifacts.write_tensors(out, tensors, record)
 
 
-def score(
+def score_method(
     method: Method,
     *,
     permutations: Path,

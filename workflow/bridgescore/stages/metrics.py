@@ -8,8 +8,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from bridgescore.evaluation.accuracy import metrics_frame, summarise
 from bridgescore.evaluation.shuffles import ORIGINAL
-from bridgescore.evaluation.summary import metrics_frame, summarise
 from bridgescore.registry.methods import RANKERS
 from bridgescore.store import artifacts
 from bridgescore.store.layout import place_of

@@ -13,12 +13,12 @@ import pyarrow as pa
 from bridgescore.backbone.dropout import Dropout
 from bridgescore.backbone.generation import Generator
 from bridgescore.backbone.language_models import fetched
-from bridgescore.backbone.prompting import Prompting
+from bridgescore.backbone.spec import Prompting
 from bridgescore.backbone.tuning import Tuning, tune
 from bridgescore.corpus.datasets.questions import USED
 from bridgescore.ood import ood_files
 from bridgescore.ood.ood_files import LOSSES
-from bridgescore.stages.progress import progress
+from bridgescore.progress import progress
 from bridgescore.store import artifacts
 from bridgescore.store.files import atomic
 

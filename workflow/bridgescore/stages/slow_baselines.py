@@ -10,7 +10,7 @@ from bridgescore.backbone import language_models
 from bridgescore.baselines import detectors
 from bridgescore.baselines.detectors import log_likelihood
 from bridgescore.evaluation.answers import WITH_QUESTION, cases
-from bridgescore.stages.progress import progress
+from bridgescore.progress import progress
 from bridgescore.store import artifacts, loading, scores_file
 
 

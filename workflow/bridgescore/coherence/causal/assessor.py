@@ -10,8 +10,7 @@ from typing import ClassVar
 from bridgescore.bridge.encoder import Encoder
 from bridgescore.coherence.causal.features import joined, window_features, wording
 from bridgescore.coherence.causal.model import CausalCoherence, summary
-from bridgescore.coherence.causal.reader import Reader
-from bridgescore.coherence.causal.reading import FEWEST_SENTENCES, Reading
+from bridgescore.coherence.causal.reading import FEWEST_SENTENCES, Reader, Reading
 from bridgescore.coherence.interface import Advance, Assessment, Documents, Sections
 from bridgescore.coherence.novelty import repetitive
 from bridgescore.threads import one_blas_thread

@@ -75,8 +75,7 @@ def summary(values: Features, opens_section: Sequence[bool] = ()) -> Summary:
 
 
 def _unless_repeated(merits: Array, values: Features) -> Array:
-    result: Array = np.minimum(merits, merits * (1 - values["repeated"]))
-    return result
+    return np.minimum(merits, merits * (1 - values["repeated"]))
 
 
 @dataclass(frozen=True)
@@ -142,5 +141,4 @@ class CausalCoherence(Stored):
     def surprises(self, values: Features) -> Array:
         """For each transition, -log of the share of those in undamaged texts that are weaker."""
         standard = self.calibration.transition(strengths(values), values["words"].sum())
-        result: Array = -log_ndtr(standard)
-        return result
+        return -log_ndtr(standard)

@@ -1,16 +1,29 @@
-"""What two passes of a language model make of a document. Free of torch."""
+"""What two passes of a language model make of a document. Only `network` needs torch."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property
+from itertools import chain
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+from bridgescore.backbone.spec import BackboneSpec
+from bridgescore.coherence.causal.canonical import Truecaser, caseless
+from bridgescore.coherence.interface import Documents
+
+if TYPE_CHECKING:
+    from bridgescore.coherence.causal.network import Network
 
 FEWEST_SENTENCES = 2
 
 Floats = NDArray[np.floating]
 Window = tuple[tuple[int, ...], ...]  # the token ids of sentences that are read in one go
+
+_TOKEN_CHARACTERS = 16  # more than real text has on average
+_PIECE = 512  # sentences that are tokenised at once
+_BLOCK_TOKENS = 16_384  # that are read, sorted by length, before any result is given
 
 
 class Pass(NamedTuple):
@@ -18,6 +31,9 @@ class Pass(NamedTuple):
 
     log_probability: Floats  # of each token
     states: Floats  # (3, width): the mean at an earlier layer, and a later one's mean and last
+
+
+Known = dict[Window, list[Pass]]
 
 
 @dataclass(frozen=True)
@@ -51,3 +67,100 @@ def spans(lengths: Sequence[int], window: int) -> Iterator[range]:
             start, used = index - 1, lengths[index - 1]
         used += length
     yield range(start, len(lengths))
+
+
+class _Job(NamedTuple):
+    document: int
+    window: Window
+    alone: list[Window]  # for each sentence, a window that starts with it
+    truncated: list[bool]
+
+    @property
+    def windows(self) -> list[Window]:
+        return [self.window, *self.alone]
+
+
+def neutral_opening(language: str) -> str:
+    """What a window follows, so that a sentence alone is not taken for the start of a text."""
+    return "So it went." if language == "en" else "..."
+
+
+@dataclass
+class Reader:
+    """The model is loaded when a sentence first needs it."""
+
+    spec: BackboneSpec
+    language: str
+    device: str
+
+    @cached_property
+    def _loaded(self) -> tuple["Network", Truecaser]:
+        from bridgescore.coherence.causal.network import Network
+
+        network = Network(self.spec, neutral_opening(self.language), self.device)
+        return network, Truecaser(network.tokenize)
+
+    def __getstate__(self) -> dict[str, object]:
+        """A copy for another process loads its own model."""
+        return {key: value for key, value in vars(self).items() if key != "_loaded"}
+
+    @property
+    def longest_sentence(self) -> int:
+        """In tokens. Any two sentences fit in a window."""
+        return self._loaded[0].window // 2
+
+    def __call__(
+        self, documents: Documents, known: Known | None = None
+    ) -> Iterator[tuple[int, Reading]]:
+        """Each window in turn, with its document's number. No document may be empty.
+
+        Windows that are `known` are not read again, and new ones are added. Without it, only a
+        block of passes is held at a time, however long the documents are.
+        """
+        passes: Known = {} if known is None else known
+        for block in _blocks(self._jobs(documents)):
+            wanted = dict.fromkeys(window for job in block for window in job.windows)
+            if known is None:
+                passes = {window: passes[window] for window in wanted if window in passes}
+            passes.update(self._loaded[0]([window for window in wanted if window not in passes]))
+            for job in block:
+                alone = [passes[window][0] for window in job.alone]
+                yield job.document, Reading(job.window, passes[job.window], alone, job.truncated)
+
+    def _jobs(self, documents: Documents) -> Iterator[_Job]:
+        tokenized = self._tokenized(list(dict.fromkeys(chain.from_iterable(documents))))
+        for number, sentences in enumerate(documents):
+            tokens, truncated = zip(*map(tokenized.__getitem__, sentences), strict=True)
+            ranges = list(spans([*map(len, tokens)], self._loaded[0].window))
+            windows = {span.start: tokens[span.start : span.stop] for span in ranges}
+            for span in ranges:
+                alone = [windows.get(index, (tokens[index],)) for index in span]
+                yield _Job(number, windows[span.start], alone, [truncated[i] for i in span])
+
+    def _tokenized(self, sentences: Sequence[str]) -> dict[str, tuple[tuple[int, ...], bool]]:
+        """Each one's tokens, and whether it was cut."""
+        result = {}
+        for start in range(0, len(sentences), _PIECE):
+            (network, truecase), room = self._loaded, self.longest_sentence
+            piece, characters = sentences[start : start + _PIECE], room * _TOKEN_CHARACTERS
+            spelled = [truecase(caseless(sentence[:characters])) for sentence in piece]
+            for sentence, ids in zip(piece, network.tokenize(spelled), strict=True):
+                cut = len(ids) > room or len(sentence) > characters
+                result[sentence] = tuple(ids[:room]) or (network.tokenize.start,), cut
+        return result
+
+
+def _blocks(jobs: Iterable[_Job]) -> Iterator[list[_Job]]:
+    block: list[_Job] = []
+    windows: set[Window] = set()
+    size = 0
+    for job in jobs:
+        new = set(job.windows) - windows
+        block.append(job)
+        windows |= new
+        size += sum(len(ids) for window in new for ids in window)
+        if size >= _BLOCK_TOKENS:
+            yield block
+            block, windows, size = [], set(), 0
+    if block:
+        yield block

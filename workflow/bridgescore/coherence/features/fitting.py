@@ -1,6 +1,6 @@
 """Corpora of undamaged documents -> a calibrated `Coherence`."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from bridgescore.coherence.features import statistics
 from bridgescore.coherence.features.corpus import Corpus
 from bridgescore.coherence.features.examples import Example, examples, statistics_of
 from bridgescore.coherence.features.model import Coherence, Domain, Network, combined
+from bridgescore.coherence.features.transitions import GROUPS
 
 # Chosen on the validation documents of the preset `general`; the target `ablation` tries others.
 HIDDEN, NOVELTY_WEIGHT = 16, 1.0
@@ -71,3 +72,21 @@ def _discriminants(corpora: Mapping[str, Corpus]) -> Array:
     slopes = np.linalg.solve(spread, centres.T).T
     result: Array = np.column_stack([slopes, -(slopes * centres).sum(axis=1) / 2]) / _DOUBT
     return result
+
+
+def variants(
+    corpora: Mapping[str, Corpus], merged: Corpus, seed: int
+) -> Iterator[tuple[str, Coherence]]:
+    """`merged` has the documents of all the corpora."""
+    drawn = list(examples(corpora, seed))
+    whole = network(drawn, seed)
+    yield "whole", calibrated(corpora, drawn, whole)
+    for group in GROUPS:
+        yield f"no {group}", calibrated(corpora, drawn, network(drawn, seed, without=[group]))
+    yield "no hidden units", calibrated(corpora, drawn, network(drawn, seed, hidden=0))
+    yield "no freshness", calibrated(corpora, drawn, whole, 0)
+    yield "double freshness", calibrated(corpora, drawn, whole, 2 * NOVELTY_WEIGHT)
+    if len(corpora) > 1:
+        yield "one kind of text", fit({"all": merged}, seed)
+        first = next(iter(corpora))
+        yield f"{first} alone", fit({first: corpora[first]}, seed)

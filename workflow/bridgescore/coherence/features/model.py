@@ -31,10 +31,7 @@ class Network:
 
     def __call__(self, values: Array) -> Array:
         inputs = values.astype(np.float64) - self.centre
-        result: Array = (
-            inputs @ self.direct + np.tanh(inputs @ self.hidden + self.bias) @ self.output
-        )
-        return result
+        return inputs @ self.direct + np.tanh(inputs @ self.hidden + self.bias) @ self.output
 
 
 @dataclass(frozen=True)
@@ -83,8 +80,7 @@ class Coherence(Stored):
             standard += share * domain.total(
                 combined(*parts, length / len(document), self.weight), length
             )
-        result: Array = ndtr(standard)
-        return result
+        return ndtr(standard)
 
     def surprises(self, document: EmbeddedDocument) -> Array:
         """For each step, -log of the share of the originals' steps that have a lower score."""
@@ -94,8 +90,7 @@ class Coherence(Stored):
             standard += share * domain.step(
                 self.network(features(document, domain.statistics, order))[0], length
             )
-        result: Array = -log_ndtr(standard)
-        return result
+        return -log_ndtr(standard)
 
     def lexical_novelty(self, document: EmbeddedDocument) -> float:
         """As a standard score among undamaged documents of its domain and length."""

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from bridgescore.evaluation.identification import ALL, TAKEN_FOR
+from bridgescore.report.tables.identification import ALL, TAKEN_FOR
 
 
 def draw(long: pd.DataFrame) -> Figure:

@@ -79,8 +79,7 @@ def _plain_ticks(axis: Axis) -> None:
 
 
 def _volatility(distances: Array) -> Array:
-    result: Array = np.abs(np.diff(distances, axis=1))
-    return result
+    return np.abs(np.diff(distances, axis=1))
 
 
 def _shifts(scores: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from bridgescore.evaluation import detection
+from bridgescore.evaluation import answers
 from bridgescore.evaluation.answers import AUTHORS, TRAINING
 from bridgescore.registry.tables import Table
 from bridgescore.report.rows import Content, Settings
@@ -33,7 +33,7 @@ def grid(table: Table, files: Files, settings: Settings) -> Content:
     rows = [
         row | {"corpus": corpus}
         for corpus, pairs, scored in _corpora(files)
-        for row in detection.rows(pairs, _grid_methods(scored), ["accuracy"], settings["resamples"])
+        for row in answers.rows(pairs, _grid_methods(scored), ["accuracy"], settings["resamples"])
     ]
     return Content(rows, settings["remark"])
 
@@ -45,8 +45,7 @@ def sample(table: Table, files: Files, settings: Settings) -> Content:
     for corpus, pairs, scored in _corpora(files):
         frame = artifacts.read_frame(detectors[corpus], _KIND)
         slow = {
-            name: detection.column([frame], name)
-            for name in frame.columns.drop(["document", "task"])
+            name: answers.column([frame], name) for name in frame.columns.drop(["document", "task"])
         }
         samples = pairs[pairs.sampled], pairs[pairs.sampled_matched]
         rows += _rows(corpus, *samples, slow | _methods(pairs, scored), settings["resamples"])
@@ -65,33 +64,33 @@ def _corpora(files: Files) -> Iterator[tuple[str, pd.DataFrame, Scored]]:
         yield corpus, frame[frame.split == "test"], scored[corpus]
 
 
-def _methods(pairs: pd.DataFrame, scored: Scored) -> dict[str, detection.Scores]:
+def _methods(pairs: pd.DataFrame, scored: Scored) -> dict[str, answers.Scores]:
     scores = {}
     for model, frames in scored.items():
         for name in ("spm", "bbscore"):
-            scores[f"{model}/{name}"] = detection.column(frames, f"{name}_{TRAINING}")
-        scores[f"{model}/likelihood-ratio"] = detection.column(frames, "likelihood-ratio")
-    return scores | {f"length/{u}": detection.length(pairs, u) for u in ("words", "sentences")}
+            scores[f"{model}/{name}"] = answers.column(frames, f"{name}_{TRAINING}")
+        scores[f"{model}/likelihood-ratio"] = answers.column(frames, "likelihood-ratio")
+    return scores | {f"length/{u}": answers.length(pairs, u) for u in ("words", "sentences")}
 
 
 def _rows(
     corpus: str,
     pairs: pd.DataFrame,
     matched: pd.DataFrame,
-    scores: Mapping[str, detection.Scores],
+    scores: Mapping[str, answers.Scores],
     resamples: int,
 ) -> list[dict[str, Any]]:
     return [
         row | {"corpus": corpus, "task": row["task"] + suffix}
         for suffix, subset in (("", pairs), ("_matched", matched))
-        for row in detection.rows(subset, scores, list(detection.METRICS), resamples)
+        for row in answers.rows(subset, scores, list(answers.METRICS), resamples)
     ]
 
 
-def _grid_methods(scored: Scored) -> dict[str, detection.Scores]:
+def _grid_methods(scored: Scored) -> dict[str, answers.Scores]:
     cells = [(TRAINING, TRAINING), *product(AUTHORS, AUTHORS)]
     return {
-        f"{model}/{name}/{a}-{b}": detection.column(frames, f"{name}_{a}", f"{name}_{b}")
+        f"{model}/{name}/{a}-{b}": answers.column(frames, f"{name}_{a}", f"{name}_{b}")
         for model, frames in scored.items()
         for name in ("spm", "bbscore")
         for a, b in cells

@@ -10,8 +10,8 @@ import pandas as pd
 
 from bridgescore.coherence.document import EmbeddedDocument
 from bridgescore.coherence.novelty import lexical_novelty, repeated
-from bridgescore.evaluation import ratings
-from bridgescore.evaluation.ratings import Scores
+from bridgescore.evaluation import agreement
+from bridgescore.evaluation.agreement import Scores
 from bridgescore.registry.methods import direction
 from bridgescore.registry.tables import Table
 from bridgescore.report.rows import Content, Settings
@@ -71,7 +71,7 @@ def _corpora(files: Files) -> Iterator[tuple[str, pd.DataFrame, Scores]]:
             scores[corpus][method].append(values)
     documents = artifacts.read_frame(files["documents"][0], "documents")
     for corpus, path in by_corpus(files["sentences"], "sentences").items():
-        yield corpus, ratings.texts(path, documents).join(_counts(path)), scores[corpus]
+        yield corpus, agreement.texts(path, documents).join(_counts(path)), scores[corpus]
 
 
 def _counts(sentences: Path) -> pd.DataFrame:
@@ -99,7 +99,7 @@ def _methods(scorer: str, path: Path) -> Iterator[tuple[str, "pd.Series[float]"]
 def _rows(
     texts: pd.DataFrame, methods: Scores, resamples: int, *, within: bool
 ) -> Iterator[dict[str, Any]]:
-    for row in ratings.correlations(texts, methods, "rating", "words", resamples, within=within):
+    for row in agreement.correlations(texts, methods, "rating", "words", resamples, within=within):
         if (row["method"], row["metric"]) != ("length/words", "partial"):
             yield row
 
@@ -110,7 +110,7 @@ def _confounds(
     texts = texts.fillna({"repeated": 0, "letters": 0})
     people = methods | {"people": [texts.rating]}
     for task, column in (("repetition", "repeated"), ("word_length", "letters")):
-        plain = ratings.correlations(texts, people, column, column, resamples, within=within)
-        partial = ratings.correlations(texts, methods, "rating", column, resamples, within=within)
+        plain = agreement.correlations(texts, people, column, column, resamples, within=within)
+        partial = agreement.correlations(texts, methods, "rating", column, resamples, within=within)
         yield from (row | {"task": task} for row in plain if row["metric"] == "spearman")
         yield from (row | {"task": task} for row in partial if row["metric"] == "partial")

@@ -1,4 +1,4 @@
-"""Each document's split, or the reason why it is left out."""
+"""From sources to texts and sentences, and to the split of each document."""
 
 import logging
 from collections import Counter
@@ -10,11 +10,24 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
+from bridgescore.corpus import configured
+from bridgescore.corpus import download as downloads
+from bridgescore.corpus.entries import require
 from bridgescore.corpus.overlap import SIGNS, overlaps
-from bridgescore.corpus.splits import Document, assign, exclusions, name_of
+from bridgescore.corpus.segmentation import SEGMENTER, encodable
+from bridgescore.corpus.sentences import sentences
+from bridgescore.corpus.splits import Document, assign, exclusions, name_of, passages
 from bridgescore.errors import InputError
 from bridgescore.store import artifacts, loading
 
+_TEXT_COLUMNS = ("id", "group", "split", "place", "title", "role", "flaw", "text", "form")
+_TEXTS = pa.schema([*((name, pa.string()) for name in _TEXT_COLUMNS), ("rating", pa.float64())])
+_OF_THE_TEXT = ("group", "split", "place", "title", "role", "flaw")
+_SENTENCES = pa.schema(
+    [(name, pa.string()) for name in ("document", "text_id", *_OF_THE_TEXT)]
+    + [(name, pa.list_(pa.int64())) for name in ("starts", "ends")]
+    + [("sentences", pa.list_(pa.string())), ("rating", pa.float64())]
+)
 _DOCUMENTS = pa.schema(
     dict.fromkeys(("corpus", "domain", "document", "place", "group", "role", "split"), pa.string())
     | {"sentences": pa.int64(), "reason": pa.string(), "detail": pa.string()}
@@ -23,6 +36,74 @@ _COLUMNS = ["document", "place", "group", "title", "role", "flaw", "sentences"]
 _SIDE = ["corpus", "document", "split"]
 
 log = logging.getLogger(__name__)
+
+
+def read(*, settings: dict[str, Any], out: Path) -> None:
+    """A corpus's sources -> one table of texts."""
+    paths = list(map(configured.path_of, settings["sources"]))
+    for path in paths:
+        require(path)
+    record = artifacts.provenance("texts", paths, **settings)
+    artifacts.write_rows(out, _text_rows(settings["sources"]), _TEXTS, record)
+
+
+def _text_rows(sources: list[dict[str, Any]]) -> Iterator[dict[str, object]]:
+    uses: Counter[str] = Counter()
+    for source in sources:
+        for text in configured.texts(source):
+            identifier = name = encodable(str(text.id))
+            while uses[identifier]:
+                uses[name] += 1
+                identifier = f"{name}~{uses[name]}"
+            if identifier != name:
+                log.info("%s: the id %s is taken, so this is %s", text.place, name, identifier)
+            uses[identifier] += 1
+            yield (
+                {
+                    "id": identifier,
+                    "group": encodable(text.group or identifier),
+                    "split": source.get("split", text.split),
+                    "place": encodable(text.place),
+                    "title": text.title and encodable(text.title),
+                    "role": text.role,
+                    "flaw": text.flaw,
+                    "text": encodable(text.text),
+                    "form": text.form,
+                    "rating": configured.rating(text, source.get("rating_field")),
+                }
+            )
+    log.info("%d texts", len(uses))
+
+
+def segment(*, corpus: str, texts: Path, settings: dict[str, Any], out: Path) -> None:
+    """Texts -> documents, each a list of sentences with their offsets in the text."""
+    record = artifacts.provenance(
+        "sentences", [texts], corpus=corpus, segmenter=SEGMENTER, **settings
+    )
+    artifacts.write_rows(out, _documents(texts, settings), _SENTENCES, record)
+
+
+def _documents(texts: Path, settings: dict[str, Any]) -> Iterator[dict[str, object]]:
+    documents = count = 0
+    for row in artifacts.read_rows(texts, "texts"):
+        name, segments = row["id"], sentences(row["text"], row["form"], settings["language"])
+        parts = {name: segments}
+        if settings.get("passages"):
+            runs = passages(name, len(segments), **settings["passages"])
+            parts = {f"{name}#{n}": segments[r.start : r.stop] for n, r in enumerate(runs, 1)}
+        for document, part in parts.items():
+            documents, count = documents + 1, count + len(part)
+            yield (
+                {key: row[key] for key in (*_OF_THE_TEXT, "rating")}
+                | {
+                    "document": document,
+                    "text_id": name,
+                    "starts": [sentence.start for sentence in part],
+                    "ends": [sentence.end for sentence in part],
+                    "sentences": [sentence.text for sentence in part],
+                }
+            )
+    log.info("%d documents, %d sentences", documents, count)
 
 
 def split(*, sentences: list[Path], settings: dict[str, Any], out: Path) -> None:
@@ -106,3 +187,8 @@ def _require_splits(documents: pd.DataFrame, needs: dict[str, list[str]]) -> Non
                 why = f"{first.reason}: {first.detail}"
                 cause = f"all {len(rows)} are left out, as {first.place} is ({why})"
             raise InputError(f"corpus '{corpus}' has no usable {split} document: {cause}")
+
+
+def download(*, url: str, sha256: str, out: Path) -> None:
+    """A pinned URL -> the file."""
+    downloads.download(url, sha256, out)
