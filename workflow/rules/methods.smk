@@ -10,8 +10,9 @@ NEEDED = {
 }
 
 
-# Snakemake evaluates a `shell` again when its job runs, so each method needs a function's scope.
 def add_training_rule(method, weights):
+    """Snakemake evaluates a `shell` again when its job runs, so each method needs its own scope."""
+
     rule:
         """Train a method's rankers."""
         name:
@@ -19,7 +20,9 @@ def add_training_rule(method, weights):
         input:
             unpack(
                 lambda wildcards: {
-                    need: expand(NEEDED[need], corpus=plan.fitting(wildcards.get("encoder")), **wildcards)
+                    need: expand(
+                        NEEDED[need], corpus=plan.fitting(wildcards.get("encoder")), **wildcards
+                    )
                     for need in method.needs
                 }
             ),
@@ -27,7 +30,9 @@ def add_training_rule(method, weights):
         output:
             weights,
         log:
-            LOGS.joinpath(method.training_rule, *re.findall(r"{\w+}", str(weights.parent)), "seed{seed}.log"),
+            LOGS.joinpath(
+                method.training_rule, *re.findall(r"{\w+}", str(weights.parent)), "seed{seed}.log"
+            ),
         conda:
             ENVIRONMENT
         params:

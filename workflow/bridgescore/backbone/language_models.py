@@ -16,6 +16,7 @@ from bridgescore.store.files import fingerprint
 if TYPE_CHECKING:
     from bridgescore.backbone.causal import CausalModel
     from bridgescore.backbone.mask_filling import MaskFiller
+
 _SHARD_ROWS = 32  # also the most work that a killed job loses
 
 
