@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from bridgescore.report.tables.identification import ALL, TAKEN_FOR
+ALL, TAKEN_FOR = "all domains", "as_"  # the corpus of the mean, and the start of a cell's task
 
 
 def draw(long: pd.DataFrame) -> Figure:

@@ -11,11 +11,10 @@ from bridgescore.arrays import Array
 from bridgescore.evaluation.bootstrap import estimate, weightings
 from bridgescore.registry.tables import Table
 from bridgescore.report.figures import confusion, domain_covariances
+from bridgescore.report.figures.confusion import ALL, TAKEN_FOR
 from bridgescore.report.rows import Content, Settings, with_paper
 from bridgescore.store import artifacts, loading
 from bridgescore.store.layout import Files, model_of
-
-ALL, TAKEN_FOR = "all domains", "as_"
 
 
 def build(table: Table, files: Files, settings: Settings) -> Content:
