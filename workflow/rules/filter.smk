@@ -24,7 +24,7 @@ rule fetch_filter_model:
 rule filter_score:
     """Score one file of a corpus. Its embeddings are not stored."""
     input:
-        shard=lambda wildcards: FILTERED[wildcards.name],
+        shard=lambda wildcards: KEPT[wildcards.name],
         model=rules.fetch_filter_model.output,
     output:
         RUN / "filter/scores/{name}.parquet",
@@ -44,9 +44,9 @@ rule filter_score:
 
 
 rule filter_keep:
-    """Copy the texts of one file that pass."""
+    """Copy one file, with only the texts that pass."""
     input:
-        shard=lambda wildcards: FILTERED[wildcards.name],
+        shard=lambda wildcards: KEPT[wildcards.name],
         scores=rules.filter_score.output,
     output:
         RUN / "filter/kept/{name}",

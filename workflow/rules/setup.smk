@@ -28,6 +28,7 @@ try:
     plan = Plan(config)
     FILTER = config.get("filter", {})
     FILTERED = filtering.shards(config)
+    KEPT = filtering.with_json_lines(FILTERED)
 except InputError as error:
     raise WorkflowError(str(error)) from None
 

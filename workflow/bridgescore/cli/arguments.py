@@ -11,7 +11,10 @@ from bridgescore.registry.ood_methods import DEFAULT, FALSE_ALARM_RATE, METHODS
 
 Parser = argparse.ArgumentParser
 
-_FILES = "text, Markdown, JSON, CSV or parquet files, folders or archives; - is standard input"
+_FILES = (
+    "documents (text, Markdown, Word, PDF, HTML, LaTeX, rst, EPUB), rows (JSON, CSV, parquet), "
+    "folders or archives; - is standard input"
+)
 
 
 def _score(parser: Parser) -> None:
@@ -40,6 +43,13 @@ def _explain(parser: Parser) -> None:
         "--top", type=_count, metavar="N", help="transitions to list (default: 5, and all in jsonl)"
     )
     _precision(_model(parser))
+    _input(parser)
+
+
+def _extract(parser: Parser) -> None:
+    parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help=_FILES)
+    _output(parser, "text", "jsonl")
+    parser.add_argument("--language", default="en", metavar="CODE", help="default: en")
     _input(parser)
 
 
@@ -163,6 +173,7 @@ _OOD: Commands = {
 _COMMANDS: Commands = {
     "score": (_score, "Give each document a coherence from 0 to 1, its four parts, and its SPM."),
     "explain": (_explain, "Show the transitions at which a document breaks."),
+    "extract": (_extract, "Show the sentences that would be scored, each with its place."),
     "compare": (_compare, "Compare two systems' texts, with a paired bootstrap test."),
     "fit": (_fit, "Fit a model for your own domain or language, from a few hundred documents."),
     "ood": (_OOD, "Detect prompts that are unlike those that a language model is meant for."),
@@ -248,7 +259,9 @@ def _input(parser: Parser, *, prompts: bool = False) -> None:
     field, unit = ("text, prompt or question", "prompt") if prompts else ("text", "document")
     group = parser.add_argument_group("input")
     group.add_argument(
-        "--text-field", metavar="NAME", help=f"the column or key with the text (default: {field})"
+        "--text-field",
+        metavar="NAME",
+        help=f"the column or key with the text; a.b is b within a (default: {field})",
     )
     group.add_argument("--id-field", metavar="NAME", help="the one with the id (default: id)")
     group.add_argument(

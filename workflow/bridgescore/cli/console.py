@@ -20,6 +20,10 @@ def printable(text: object) -> str:
     return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], str(text))
 
 
+def printable_lines(text: str) -> str:
+    return "\n".join(map(printable, text.split("\n")))
+
+
 def with_flags(message: str) -> str:
     """The library names a setting as Python and the config do. Here it is a flag."""
 
@@ -32,9 +36,12 @@ def with_flags(message: str) -> str:
 class _Handler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         level = "" if record.levelno == logging.INFO else f"{record.levelname.lower()}: "
-        lines = map(printable, with_flags(record.getMessage()).split("\n"))
         wipe = "\r\x1b[K" if shows_progress() else ""
-        print(wipe + level + "\n".join(lines), file=sys.stderr, flush=True)
+        print(
+            wipe + level + printable_lines(with_flags(record.getMessage())),
+            file=sys.stderr,
+            flush=True,
+        )
 
 
 def shows_progress() -> bool:

@@ -64,12 +64,14 @@ def _lines(explanation: Explanation, top: int) -> Iterator[str]:
     if score.raw is not None:
         yield ", ".join(f"{part} {getattr(score, part):.2f}" for part in PARTS)
     yield from (f"warning: {warning}" for warning in score.warnings)
-    if stale := sorted({s.line for s in explanation.transitions if s.repeated >= page.REPEATED}):
+    in_order = sorted(explanation.transitions, key=lambda step: step.index)
+    if stale := list(dict.fromkeys(s.place for s in in_order if s.repeated >= page.REPEATED)):
         more = f" and {len(stale) - _LINES} more" if len(stale) > _LINES else ""
-        yield f"mostly repeated wording: line {', '.join(map(str, stale[:_LINES]))}{more}"
+        listed = ", ".join(stale[:_LINES]).replace(", line ", ", ")
+        yield f"mostly repeated wording: {printable(listed)}{more}"
     for rank, step in enumerate(explanation.transitions[:top], 1):
         yield (
-            f"\n{rank}. line {step.line}, characters {step.start}-{step.end}: "
+            f"\n{rank}. {printable(step.place)}, characters {step.start}-{step.end}: "
             f"surprise {step.surprise:.2f}{' (flagged)' * step.flagged}"
             + f", {step.share:.1%} of spm"
             * bool(spm)

@@ -14,7 +14,6 @@ FALSE_ALARM_RATE = 0.01  # of a flagged transition
 FLAGGED = -float(np.log(FALSE_ALARM_RATE))  # the surprise at which it is
 
 Documents = Sequence[Sequence[str]]  # each as its sentences
-Sections = Sequence[Sequence[bool]]  # for each document's sentences, whether one opens a section
 Advance = Callable[[int], object]  # is told how many more sentences are done
 
 
@@ -38,7 +37,5 @@ class Assessor(Protocol):
     def batch_sentences(self) -> int:
         """How many it is best given at a time."""
 
-    def __call__(
-        self, documents: Documents, advance: Advance, sections: Sections, /
-    ) -> Sequence[Assessment]:
+    def __call__(self, documents: Documents, advance: Advance, /) -> Sequence[Assessment]:
         """A result does not depend on the other documents, beyond rounding."""

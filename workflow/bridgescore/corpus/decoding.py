@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from bridgescore.corpus.source import Broken, ReadOptions, Row, too_long
+from bridgescore.corpus.source import ReadOptions, too_long
 from bridgescore.errors import InputError
 
 _ADVICE = "Save it as UTF-8, or give its `encoding`."
@@ -23,6 +23,10 @@ class Line(NamedTuple):
     problem: str | None = None
 
     @property
+    def numbers(self) -> range:
+        return range(self.number, self.number + 1)
+
+    @property
     def ends_line(self) -> bool:
         return self.text.endswith(("\n", "\r"))
 
@@ -34,14 +38,17 @@ def start_of(stream: io.BufferedReader) -> str:
 
 
 def pieces(stream: io.BufferedReader, label: str, encoding: str | None) -> Iterator[Line]:
-    """Lines, a very long one in several pieces, without byte order marks or a DOS end mark."""
+    """Lines, a very long one in several pieces, without byte order marks or an end mark."""
     number = 1
     try:
         for text in _decoded(stream, label, encoding):
-            text, problem = text.lstrip("\ufeff").rstrip("\x1a\x00"), None
+            text, problem = text.lstrip("\ufeff").rstrip("\x1a"), None
+            text = text[:-1] if text.count("\x00") == 1 and text[-1] == "\x00" else text
             if invalid := _INVALID.search(text):
                 byte = ord(invalid[0]) & 0xFF
                 problem = f"byte 0x{byte:02x} is not valid {encoding or 'utf-8'}. {_ADVICE}"
+            elif text.rstrip("\r\n").endswith("\x00\x00"):
+                problem = "it ends in NUL bytes, which a program leaves if it stops while writing"
             elif "\x00" in text:
                 problem = f"a NUL byte, so this is not text. {_ADVICE}"
             yield (piece := Line(number, _INVALID.sub("\ufffd", text), problem))
@@ -90,13 +97,6 @@ def lines(parts: Iterable[Line], options: ReadOptions) -> Iterator[Line]:
             held, size = [], 0
     if held:
         yield _joined(held, size, options)
-
-
-def filled_lines(parts: Iterable[Line], label: str, options: ReadOptions) -> Iterator[Row]:
-    """A row for each line that is not blank."""
-    for number, text, problem in lines(parts, options):
-        if text.strip():
-            yield f"{label}, line {number}", Broken(problem) if problem else text.rstrip("\r\n")
 
 
 def whole_lines(

@@ -1,6 +1,7 @@
 """The files behind a path, as decompressed streams: one file, or those of a folder or archive."""
 
 import io
+import re
 import shutil
 import sys
 import tempfile
@@ -15,10 +16,12 @@ from typing import IO, Any
 from xopen import xopen
 
 from bridgescore.errors import InputError
-from bridgescore.registry.formats import COMPRESSED
+from bridgescore.registry.formats import ARCHIVES, COMPRESSED
 from bridgescore.store.files import visible_files
 
 STDIN = Path("-")
+
+_SKIPPABLE_FRAME = re.compile(rb"[\x50-\x5f]\x2a\x4d\x18")  # of zstd, as pzstd writes first
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,8 @@ class Entry:
                 source = stack.enter_context(self.source())
                 # With no name, xopen goes by the first bytes: a `.gz` may have been unpacked.
                 stream: Any = io.BufferedReader(_Stream(source, self.label, source.seekable()))
-                unpacked: Any = xopen(stream, "rb", threads=0)
+                skips = _SKIPPABLE_FRAME.match(stream.peek(4))
+                unpacked: Any = xopen(stream, "rb", threads=0, format="zst" if skips else None)
             yield stream if unpacked is stream else io.BufferedReader(_Stream(unpacked, self.label))
 
 
@@ -112,7 +116,7 @@ def _walk(path: Path, member: str) -> Iterator[Entry]:
                 yield Entry(_plain(name), str(file), str(file), partial(file.open, "rb"))
     else:
         whole = single_file(path)
-        yield from _members(whole, member) if whole.suffix in (".tar", ".zip") else [whole]
+        yield from _members(whole, member) if whole.suffix in ARCHIVES else [whole]
 
 
 def _plain(name: str) -> str:

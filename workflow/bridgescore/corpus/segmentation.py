@@ -1,4 +1,4 @@
-"""Sentence boundaries, as character offsets into the unchanged text."""
+"""Paragraph and sentence boundaries, as character offsets into the unchanged text."""
 
 import re
 import unicodedata
@@ -8,16 +8,20 @@ from itertools import chain, pairwise, starmap
 
 import sentencex
 
-Span = tuple[int, int]
+from bridgescore.corpus import boundaries
+from bridgescore.corpus.prose import Span
 
-# Raise the last number whenever a change here moves a boundary or alters a sentence.
-SEGMENTER = f"sentencex-{version('sentencex')}+2"
+# Raise the last number whenever a change moves a boundary or alters a sentence.
+SEGMENTER = f"sentencex-{version('sentencex')}+3"
 
-# A bullet starts a paragraph. It is hidden from sentencex, which never cuts within a list item.
 _BULLETS = "•‣⁃⁌⁍■□▪▫▶▸►◆◇○●◦★☆➢➣➤"
 _PARAGRAPH_BREAK = re.compile(
-    rf"(?:\r\n|\r(?!\n)|\n)[^\S\r\n]*[\r\n]\s*|[\u2029\f]|(?<=\s)(?=[{_BULLETS}]\s+\w)"
+    rf"(?:\r\n|\r(?!\n)|\n)[^\S\r\n]*+[\r\n]\s*|\u2029|(?<!\S)[{_BULLETS}]\s++(?=\S)"
 )
+_ITEM = re.compile(
+    r"(?:\A|(?<=[\r\n]))[ \t]*+(?:(?P<dash>[-*+])|\(?(?P<label>\d{1,3}|[a-z])[.)]\)?)[ \t]++(?=\S)"
+)
+_WINDOW, _CONTEXT = 20_000, 500  # characters of a paragraph that are cut at a time, and looked on
 _ITEM_NUMBER = re.compile(r"\s*\(?(?:\d{1,3}|[A-Z]|[IVX]{2,4})\.\)?\s*")  # is no sentence itself
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _BLANK = re.compile(r"[^\S ]|[\x00\ufeff]")  # but for the plain one
@@ -33,25 +37,49 @@ _QUOTED_END = re.compile(r"""\.["'”’]|.* ["'“‘`]""")
 _ASIDE_OR_MARK = re.compile(f"(?P<aside>{_ASIDE})|(?!{_APOSTROPHE})(?:{_MARK})")
 
 
-def segment(text: str, language: str = "en") -> list[Span]:
+def paragraphs(text: str) -> Iterator[Span]:
+    """An item of a list is one too. It keeps its number, and leaves its bullet out."""
+    start = 0
+    for end, following in chain(
+        (m.span() for m in _PARAGRAPH_BREAK.finditer(text)), [(len(text), 0)]
+    ):
+        at = start
+        for item in _items(text[start:end]):
+            yield at, start + item.start()
+            at = start + (item.end() if item["dash"] else item.start())
+        yield at, end
+        start = following
+
+
+def _items(paragraph: str) -> Iterator[re.Match[str]]:
+    """A wrapped line may start with a dash or a number too, but it has no neighbour in a list."""
+
+    def is_next(first: re.Match[str] | None, second: re.Match[str] | None) -> bool:
+        if not first or not second or first["dash"] or second["dash"]:
+            return bool(first and second and first["dash"] and second["dash"])
+        a, b = (
+            int(m["label"]) if m["label"].isdecimal() else ord(m["label"]) for m in (first, second)
+        )
+        return b - a == 1
+
+    for (before, item), (_, after) in pairwise(
+        pairwise(chain([None], _ITEM.finditer(paragraph), [None]))
+    ):
+        if item:
+            opens = paragraph[max(item.start() - 4, 0) : item.start()].rstrip()[-1:] in ":.!?"
+            if opens or is_next(before, item) or is_next(item, after):
+                yield item
+
+
+def segment(paragraph: str, language: str = "en") -> Iterator[Span]:
     """The (start, end) of each sentence. Every visible character is in exactly one."""
-    breaks = [0, *(match.end() for match in _PARAGRAPH_BREAK.finditer(text)), len(text)]
-    spaced = _BLANK.sub(" ", encodable(text))
-    return [
-        (offset + start, offset + end)
-        for offset, stop in pairwise(breaks)
-        for start, end in _paragraph_spans(spaced[offset:stop], language)
-    ]
-
-
-def given_spans(text: str) -> list[Span]:
-    """The spans of a text that came as sentences, and so has one a line."""
-    return [match.span() for match in re.finditer(r"[^\n]+", text)]
-
-
-def line_starts(text: str) -> list[int]:
-    """The offset of each line, from the first's 0."""
-    return [0, *(match.end() for match in re.finditer(r"\r\n|\r|\n", text))]
+    paragraph, start = _BLANK.sub(" ", encodable(paragraph)), 0
+    for end in chain(_all_cuts(paragraph, language), [len(paragraph)]):
+        piece = paragraph[start:end]
+        is_sentence = any(map(str.isalnum, piece)) and not _ITEM_NUMBER.fullmatch(piece)
+        if is_sentence or (end == len(paragraph) and piece.strip()):
+            yield start + len(piece) - len(piece.lstrip()), start + len(piece.rstrip())
+            start = end
 
 
 def one_line(sentence: str) -> str:
@@ -81,29 +109,29 @@ def encodable(text: str) -> str:
     return _SURROGATE.sub("\ufffd", text)
 
 
-def _paragraph_spans(paragraph: str, language: str) -> Iterator[Span]:
-    cuts = [0]
-    for cut in _cuts(paragraph, language):
-        piece = paragraph[cuts[-1] : cut]
-        if any(map(str.isalnum, piece)) and not _ITEM_NUMBER.fullmatch(piece):
-            cuts.append(cut)
-    for start, end in pairwise([*cuts, len(paragraph)]):
-        piece = paragraph[start:end]
-        if piece.strip():
-            yield start + len(piece) - len(piece.lstrip()), start + len(piece.rstrip())
+def _all_cuts(paragraph: str, language: str) -> Iterator[int]:
+    """Offsets at which a second or later sentence may start, a window at a time."""
+    start, caseless = 0, paragraph.islower()
+    while start < len(paragraph):
+        window = paragraph[start : start + _WINDOW + _CONTEXT]
+        # sentencex never cuts between paired marks, so one stray quote or bracket joins all
+        # that follows. So marks become blanks, but for an apostrophe within a word, and a short
+        # aside becomes one word.
+        masked = _ASIDE_OR_MARK.sub(_mask, window)
+        cuts = boundaries.corrected(
+            set(_cuts(window, masked, language, caseless)), window, masked, language
+        )
+        is_last = start + len(window) == len(paragraph)
+        sure = [cut for cut in sorted(cuts) if is_last or 0 < cut <= _WINDOW]
+        yield from (start + cut for cut in sure)
+        start += len(window) if is_last else max(sure, default=_WINDOW)
 
 
-def _cuts(paragraph: str, language: str) -> Iterator[int]:
-    """Offsets at which a second or later sentence may start."""
-    # sentencex never cuts between paired marks, so one stray quote or bracket joins all
-    # that follows. So marks become blanks, but for an apostrophe within a word, and a short
-    # aside becomes one word.
-    masked = _ASIDE_OR_MARK.sub(_mask, paragraph)
+def _cuts(paragraph: str, masked: str, language: str, caseless: bool) -> Iterator[int]:
     # Runs of blanks are closed up for sentencex, whose abbreviation rules expect one.
     runs = [match.span() for match in re.finditer(r"[^ ]+(?: [^ ]+)* ?", masked)]
     offsets = list(chain.from_iterable(starmap(range, runs)))
     packed = "".join(masked[start:end] for start, end in runs)
-    caseless = paragraph.islower()
     for boundary in sentencex.get_sentence_boundaries(language, packed)[1:]:
         piece = boundary["text"]
         if not any(character.isalnum() for character in piece):

@@ -1,11 +1,11 @@
 """What a reader is told, and what it gives back."""
 
+from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from operator import itemgetter
+from typing import Literal, NamedTuple
 
-# In `sentences` the source gave the boundaries, and each line of the text is one sentence.
-Form = Literal["plain", "markdown", "sentences"]
 Role = Literal["question", "human", "machine"]  # in a corpus of answers, grouped by question
 
 
@@ -35,7 +35,8 @@ class Text:
     place: str  # the file and line that it came from, if any
     text: str
     group: str | None = None  # texts of one group stay in one split
-    form: Form = "plain"
+    # One of the registry's `MARKUP`; or "sentences", if the source gave them: one is on each line.
+    form: str = "plain"
     numbered: bool = False  # the source gave no id, so this one is its position
     kept: Mapping[str, object] = field(default_factory=dict)
     problem: str | None = None  # why it cannot be read, with the place
@@ -44,6 +45,14 @@ class Text:
     split: str | None = None
     role: Role | None = None
     flaw: str | None = None  # why experiments leave it out
+    lines: range = range(0)  # those of the file that hold it, if it has whole lines to itself
+    places: Sequence[tuple[int, str]] = ()  # such as the offset at which each page starts
+    warnings: Sequence[str] = ()
+
+    def place_of(self, offset: int, line: int) -> str:
+        """Where a reader finds this character, which is on that line of `text`."""
+        before = bisect_right(self.places, offset, key=itemgetter(0))
+        return self.places[before - 1][1] if before else f"line {line}"
 
     def as_markdown(self) -> "Text":
         return replace(self, form="markdown") if self.form == "plain" else self
@@ -56,7 +65,10 @@ class Broken:
     cause: str
 
 
-Row = tuple[str, object]  # a place, and the fields there: a mapping, a text or `Broken`
+class Row(NamedTuple):
+    place: str
+    value: object  # a mapping, a text or `Broken`
+    lines: range = range(0)
 
 
 def too_long(limit: int | None, unit: str = "characters") -> str:

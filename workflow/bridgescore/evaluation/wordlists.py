@@ -26,7 +26,7 @@ SYNONYMS = dict(
     town:municipality tried:endeavoured try:endeavour use:utilise used:utilised uses:utilises
     using:utilising very:exceedingly want:desire wanted:desired way:methodology
     went:proceeded when:whenever whole:entire with:together_with work:employment
-    """.split()  # noqa: SIM905
+    """.split()
 )
 
 # The tests draw on the odd items of these three, and any other use on the even ones.

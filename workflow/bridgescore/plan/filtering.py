@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bridgescore.plan.config import Config, refuse
 from bridgescore.plan.sources import unnameable
-from bridgescore.registry.formats import COMPRESSED, SUFFIXES
+from bridgescore.registry.formats import ARCHIVES, COMPRESSED, SUFFIXES
 from bridgescore.store.files import fingerprint, visible_files
 
 READING = ("format", "encoding", "text_field", "id_field", "markdown")
@@ -40,16 +40,24 @@ def shards(config: Config) -> dict[str, Path]:
     return by_name
 
 
+def with_json_lines(by_name: dict[str, Path]) -> dict[str, Path]:
+    """`kept/a.csv.jsonl` can also be asked for, as a target, to get the rows as JSON lines."""
+    return {f"{name}.jsonl": file for name, file in by_name.items()} | by_name
+
+
+def as_json_lines(shard: str, kept: str) -> bool:
+    return kept.endswith(".jsonl") and not shard.endswith(".jsonl")
+
+
 def _format_suffix(name: str) -> str:
     path = Path(name)
-    return Path(path.stem).suffix if path.suffix in COMPRESSED else path.suffix
+    return Path(path.stem).suffix if path.suffix.lower() in COMPRESSED else path.suffix
 
 
 def _kept_name(name: str) -> str:
-    """Parquet and JSON lines keep their name, and the rest become JSON lines."""
+    """A file keeps its name. The texts of an archive become JSON lines."""
     plain = re.sub(r"[^\w./=-]", "_", name)  # it goes into patterns and onto command lines
     if plain != name:
         folder, slash, file = plain.rpartition("/")
         plain = f"{folder}{slash}{fingerprint(name)[:8]}-{file}"
-    same = plain.endswith(".parquet") or _format_suffix(plain) == ".jsonl"
-    return plain if same else f"{plain}.jsonl"
+    return f"{plain}.jsonl" if _format_suffix(plain).lower() in (*ARCHIVES, ".tgz") else plain

@@ -20,17 +20,36 @@ def texts(items: Iterable[Input], markdown: bool = False, prompts: bool = False)
     # Iterating over any of these would score characters or column names.
     if isinstance(items, str | Text):
         items = [items]
-    elif isinstance(items, Mapping | bytes | os.PathLike) or hasattr(items, "columns"):
+    elif isinstance(items, Mapping | bytes | os.PathLike) or _is_table(items):
         raise TypeError(
             f"expected {'prompts' if prompts else 'documents'}, not a {type(items).__name__}: "
             "give a list or a table's column, or bridgescore.read(path) for a file"
         )
     options = ReadOptions(prompts=prompts)
     sources = (
-        item if isinstance(item, Text) else fields.text(index, "", item, options)
+        item if isinstance(item, Text) else fields.text(index, "", _labelled(item), options)
         for index, item in enumerate(items)
     )
     return (text.as_markdown() if markdown else text for text in sources)
+
+
+def _is_table(items: Any) -> bool:
+    """A data frame, an array of rows of cells, or one row with its labels."""
+    one_row = hasattr(items, "to_dict") and "text" in getattr(items, "index", ())
+    return one_row or hasattr(items, "columns") or getattr(items, "ndim", 1) > 1
+
+
+def _labelled(item: Any) -> object:
+    """A row from pandas or numpy is a mapping, since its cells are no sentences."""
+    if hasattr(item, "_asdict"):
+        return item._asdict()
+    if names := getattr(getattr(item, "dtype", None), "names", None):
+        return dict(zip(names, item.tolist(), strict=True))
+    if hasattr(item, "to_dict") and any(
+        isinstance(label, str) for label in getattr(item, "index", ())
+    ):
+        return item.to_dict()
+    return item
 
 
 def grouped(items: Iterable[Text], groups: Iterable[object] | None) -> Iterator[Text]:

@@ -8,7 +8,7 @@ import numpy as np
 from bridgescore.arrays import MIN_SENTENCES
 from bridgescore.bridge.likelihood import spm, step_shares, whiten
 from bridgescore.coherence.interface import FLAGGED, Assessment
-from bridgescore.corpus.segmentation import line_starts
+from bridgescore.corpus.prose import line_starts
 from bridgescore.scoring import language
 from bridgescore.scoring.documents import Document
 from bridgescore.scoring.model import Model
@@ -19,7 +19,15 @@ from bridgescore.threads import one_blas_thread
 def score(model: Model, document: Document, assessment: Assessment | None) -> Score:
     count = len(document.sentences)
     if assessment is None:
-        return Score(document.source.id, count, None, None, document.reason, [], model.signature)
+        return Score(
+            document.source.id,
+            count,
+            None,
+            None,
+            document.reason,
+            list(document.source.warnings),
+            model.signature,
+        )
     with one_blas_thread():
         bridged = count >= MIN_SENTENCES
         return Score(
@@ -36,6 +44,7 @@ def score(model: Model, document: Document, assessment: Assessment | None) -> Sc
 
 def _warnings(model: Model, document: Document, assessment: Assessment) -> Iterator[str]:
     count = len(document.sentences)
+    yield from document.source.warnings
     yield from assessment.warnings
     if count < MIN_SENTENCES:
         yield f"short: spm needs {MIN_SENTENCES} sentences; coherence rests on one transition"
@@ -57,18 +66,20 @@ def explanation(model: Model, document: Document, assessment: Assessment | None)
     # Steps that are all of length 0 share alike.
     shares = parts / parts.sum() if parts.any() else np.full(len(parts), 1 / len(parts))
     starts = line_starts(text)
+    lines = [bisect_right(starts, sentence.start) for sentence in sentences]
     transitions = [
         Transition(
             index=step + 1,
             start=sentences[step + 1].start,
             end=sentences[step + 1].end,
-            line=bisect_right(starts, sentences[step + 1].start),
+            line=lines[step + 1],
             surprise=float(surprises[step]),
             flagged=bool(surprises[step] >= FLAGGED),
             repeated=float(assessment.repeated[step + 1]),
             share=float(shares[step]),
             previous=sentences[step].text,
             sentence=sentences[step + 1].text,
+            place=document.source.place_of(sentences[step + 1].start, lines[step + 1]),
         )
         for step in np.argsort(-surprises, kind="stable").tolist()
     ]

@@ -1,19 +1,24 @@
 """A stream of texts -> the same stream with sentences and a result, in bounded memory."""
 
+import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Protocol, TypeVar
 
-from bridgescore.coherence.interface import Advance, Documents, Sections
+from bridgescore.coherence.interface import Advance, Documents
 from bridgescore.corpus.sentences import Sentence, sentences
 from bridgescore.corpus.source import Text, too_long
+from bridgescore.errors import InputError
 from bridgescore.progress import counter
 
 MAX_CHARACTERS = 5_000_000
 MAX_SENTENCES = 100_000
 
 _BATCH_DOCUMENTS, _BATCH_CHARACTERS = 256, 1_000_000  # a batch closes at either of these too
+
+_WORD = re.compile(r"(?<![\w+/])(?:[A-Z]?[a-z]{1,30}|[A-Z]{1,30})(?![\w+/])|[^\W\x00-\x7f]+")
 
 # In a stream, this says that the next text is not there yet, so the batch should not wait.
 PAUSE = Text(None, "", "", form="sentences")
@@ -30,9 +35,7 @@ class Work(Protocol[Result]):
     @property
     def batch_sentences(self) -> int: ...
 
-    def __call__(
-        self, documents: Documents, advance: Advance, sections: Sections, /
-    ) -> Sequence[Result]: ...
+    def __call__(self, documents: Documents, advance: Advance, /) -> Sequence[Result]: ...
 
 
 @dataclass(frozen=True)
@@ -79,15 +82,26 @@ def segmented(source: Text, language: str, fewest: int) -> Document:
 
     if reason := refusal(source):
         return Document(source, [], reason)
-    spans = sentences(source.text, source.form, language)
+    try:
+        spans = list(islice(sentences(source.text, source.form, language), MAX_SENTENCES + 1))
+    except InputError as error:
+        return refused([], f"unreadable: {error}")
     if len(spans) > MAX_SENTENCES:
         return refused(spans, too_long(MAX_SENTENCES, "sentences"))
     if not spans:
         prose = " but headings, code, tables or the like" if source.text.strip() else ""
-        return refused(spans, "empty: no text" + prose * (source.form == "markdown"))
+        return refused(spans, "empty: no text" + prose * (source.form != "plain"))
     if len(spans) < fewest:
         return refused(spans, f"too short: {len(spans)} of the {fewest} sentences needed")
+    if not _has_words(spans):
+        return refused(spans, "not prose: it is mostly numbers, symbols or encoded data")
     return Document(source, spans)
+
+
+def _has_words(spans: list[Sentence]) -> bool:
+    """A language model finds one line of base64 as likely after another as after anything."""
+    sample = " ".join(sentence.text[:1000] for sentence in spans[:: len(spans) // 100 + 1])
+    return sum(map(len, _WORD.findall(sample))) >= len(sample.replace(" ", "")) / 5
 
 
 def processed(
@@ -105,10 +119,7 @@ def processed(
             texts, lambda text: segmented(text, language, work.fewest_sentences), is_full
         ):
             usable = [document for document in batch if not document.reason]
-            sections = [
-                [sentence.opens_section for sentence in document.sentences] for document in usable
-            ]
-            results = iter(work([document.texts for document in usable], bar.update, sections))
+            results = iter(work([document.texts for document in usable], bar.update))
             bar.clear()  # results may go to the same terminal
             yield from (
                 (document, None if document.reason else next(results)) for document in batch

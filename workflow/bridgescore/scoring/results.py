@@ -58,6 +58,8 @@ class Transition:
     previous: str
     sentence: str
     """These two are as the backbone reads them: on one line, with plain quotes and no markup."""
+    place: str = ""
+    """Where a reader finds the sentence: "line 7", or in a PDF or Word file its page or paragraph."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,10 @@ class Explanation:
     transitions: list[Transition]
     """All of them, worst first. Empty if the document has no score."""
     text: str = field(repr=False)
-    """What the offsets count in. Sentences given as a list are joined with line feeds."""
+    """What the offsets count in. Sentences given as a list are joined with line feeds.
+
+    Of a Word, EPUB or PDF file, it is the prose, with "# " before each heading.
+    """
     trajectory: NDArray[np.floating] = field(repr=False, compare=False)
     """A row for each sentence, in units in which an ordinary step has variance 1 on each axis."""
 

@@ -15,7 +15,7 @@ from bridgescore.coherence.causal.causal_files import write_readings
 from bridgescore.coherence.causal.reading import FEWEST_SENTENCES, Reader
 from bridgescore.corpus.configured import path_of, rating, texts
 from bridgescore.corpus.segmentation import SEGMENTER, encodable
-from bridgescore.corpus.sentences import sentences
+from bridgescore.corpus.sentences import all_sentences
 from bridgescore.corpus.source import Text
 from bridgescore.corpus.splits import by_source
 from bridgescore.errors import InputError
@@ -81,7 +81,9 @@ def _documents(settings: dict[str, Any]) -> Iterator[_Document]:
             if not text.flaw:
                 segments = [
                     sentence.text
-                    for sentence in sentences(text.text, text.form, settings["language"])
+                    for sentence in all_sentences(
+                        text.text, text.form, settings["language"], text.place
+                    )
                 ]
                 group = encodable(text.group or fingerprint(segments))
                 rated = rating(text, source.get("rating_field"))

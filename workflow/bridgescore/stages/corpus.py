@@ -15,7 +15,7 @@ from bridgescore.corpus import download as downloads
 from bridgescore.corpus.entries import require
 from bridgescore.corpus.overlap import SIGNS, overlaps
 from bridgescore.corpus.segmentation import SEGMENTER, encodable
-from bridgescore.corpus.sentences import sentences
+from bridgescore.corpus.sentences import all_sentences
 from bridgescore.corpus.splits import Document, assign, exclusions, name_of, passages
 from bridgescore.errors import InputError
 from bridgescore.store import artifacts, loading
@@ -86,7 +86,8 @@ def segment(*, corpus: str, texts: Path, settings: dict[str, Any], out: Path) ->
 def _documents(texts: Path, settings: dict[str, Any]) -> Iterator[dict[str, object]]:
     documents = count = 0
     for row in artifacts.read_rows(texts, "texts"):
-        name, segments = row["id"], sentences(row["text"], row["form"], settings["language"])
+        name = row["id"]
+        segments = all_sentences(row["text"], row["form"], settings["language"], row["place"])
         parts = {name: segments}
         if settings.get("passages"):
             runs = passages(name, len(segments), **settings["passages"])

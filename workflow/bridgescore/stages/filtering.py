@@ -2,8 +2,8 @@
 
 import json
 import logging
-from collections.abc import Iterable, Iterator
-from dataclasses import asdict
+from collections.abc import Iterator
+from dataclasses import asdict, replace
 from itertools import chain, compress
 from pathlib import Path
 from typing import Any
@@ -11,12 +11,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.parquet as pq
 from numpy.typing import NDArray
 from xopen import xopen
 
 from bridgescore.coherence.interface import DETAILS
-from bridgescore.corpus import readers
+from bridgescore.corpus import copying, readers
+from bridgescore.corpus.entries import single_file
 from bridgescore.corpus.segmentation import encodable
 from bridgescore.corpus.source import ReadOptions, Text
 from bridgescore.errors import InputError
@@ -25,7 +25,7 @@ from bridgescore.registry.formats import COMPRESSED
 from bridgescore.report import markup
 from bridgescore.scorer import Scorer
 from bridgescore.scoring.arguments import Device
-from bridgescore.scoring.documents import with_sources
+from bridgescore.scoring.documents import MAX_CHARACTERS, with_sources
 from bridgescore.scoring.model import chosen
 from bridgescore.store import artifacts
 from bridgescore.store.files import atomic, sha256, visible_files, write_text
@@ -37,7 +37,6 @@ SCHEMA = pa.schema(
     | dict.fromkeys(DETAILS, pa.float64())
 )
 _UNREADABLE = "unreadable"
-_BATCH_ROWS = 1024
 
 log = logging.getLogger(__name__)
 
@@ -68,49 +67,43 @@ def filter_score(
         )
 
     def rows() -> Iterator[dict[str, object]]:
-        problems = 0
+        count, problems, first = 0, 0, ""
         for source, score in with_sources(scorer.stream, _texts(shard, settings)):
-            problems += source.problem is not None
-            if source.problem and problems == 1:
-                log.warning("%s; %s lists each row that cannot be read", source.problem, out)
+            count += 1
+            if score.reason and score.reason.startswith(_UNREADABLE):
+                problems, first = problems + 1, first or score.reason
             texts = {"id": str(score.id), "place": source.place, "reason": score.reason}
             yield asdict(score) | {
                 name: value and encodable(value) for name, value in texts.items()
             }
+        if problems and problems == count:
+            raise InputError(f"{shard}: none of it can be read; mend it or move it away ({first})")
+        if problems:
+            log.warning("%s; %s lists each row that cannot be read", first, out)
 
     record = artifacts.provenance("filter-scores", [shard, model], **settings)
     artifacts.write_rows(out, rows(), SCHEMA, record | {"signature": fetched["signature"]})
 
 
 def filter_keep(*, shard: Path, scores: Path, settings: dict[str, Any], out: Path) -> None:
-    """One file of a corpus and its scores -> the texts that pass, with all of their fields."""
+    """One file of a corpus and its scores -> the same file with only the texts that pass."""
     record = artifacts.read_record(scores, "filter-scores")
     if record["inputs"].get(str(shard)) != sha256(shard):
         raise InputError(f"{shard}: it has changed since it was scored; delete {scores}")
     kept = _kept(scores, settings)
-    with atomic(out) as scratch:
-        if out.suffix == ".parquet":
-            _parquet(shard, kept, scratch)
+    reading = record["parameters"]
+    compression: Any = COMPRESSED.get(out.suffix.lower())
+    with atomic(out) as scratch, xopen(scratch, "wb", format=compression, threads=0) as stream:
+        if filtering.as_json_lines(shard.name, out.name):
+            stream.writelines(map(_json_line, compress(_texts(shard, reading), kept)))
         else:
-            texts = compress(_texts(shard, record["parameters"]), kept)
-            _lines(texts, out.suffix[1:] if out.suffix in COMPRESSED else None, scratch)
+            copying.copy(single_file(shard), _options(reading), kept.tolist(), stream)
 
 
-def _parquet(shard: Path, kept: NDArray[np.bool_], out: Path) -> None:
-    source, start = pq.ParquetFile(shard, buffer_size=1 << 20, pre_buffer=False), 0
-    with pq.ParquetWriter(out, source.schema_arrow) as writer:
-        for batch in source.iter_batches(_BATCH_ROWS):
-            writer.write_batch(batch.filter(pa.array(kept[start : start + len(batch)])))
-            start += len(batch)
-
-
-def _lines(texts: Iterable[Text], compression: Any, out: Path) -> None:
-    with xopen(out, "wb", format=compression, threads=0) as stream:
-        for text in texts:
-            given = text.form == "sentences"
-            body = {"sentences": text.text.split("\n")} if given else {"text": text.text}
-            line = json.dumps(text.kept or {"id": text.id} | body, ensure_ascii=False, default=str)
-            stream.write(line.encode(errors="backslashreplace") + b"\n")  # for a lone surrogate
+def _json_line(text: Text) -> bytes:
+    body = {"sentences": text.text.split("\n")} if text.form == "sentences" else {"text": text.text}
+    line = json.dumps(text.kept or {"id": text.id} | body, ensure_ascii=False, default=str)
+    return line.encode(errors="backslashreplace") + b"\n"  # for a lone surrogate
 
 
 def filter_summary(*, scores: Path, config: dict[str, Any], out: Path) -> None:
@@ -148,13 +141,16 @@ def _scorer(settings: dict[str, Any], device: Device) -> Scorer:
     return Scorer.load(settings.get("model"), device=device, **options)
 
 
-def _texts(shard: Path, settings: dict[str, Any]) -> Iterator[Text]:
-    """With all of their fields. A shard may have none."""
+def _options(settings: dict[str, Any]) -> ReadOptions:
     named = {
         key: settings[key] for key in ("encoding", "text_field", "id_field") if key in settings
     }
-    options = ReadOptions(settings["format"], keep=["*"], whole_names=True, **named)
-    stream = chain.from_iterable(readers.files(shard, options))
+    return ReadOptions(settings["format"], max_characters=MAX_CHARACTERS, whole_names=True, **named)
+
+
+def _texts(shard: Path, settings: dict[str, Any]) -> Iterator[Text]:
+    """With all of their fields. A shard may have none."""
+    stream = chain.from_iterable(readers.files(shard, replace(_options(settings), keep=["*"])))
     return map(Text.as_markdown, stream) if settings["markdown"] else stream
 
 

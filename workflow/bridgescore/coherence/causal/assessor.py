@@ -11,7 +11,7 @@ from bridgescore.bridge.encoder import Encoder
 from bridgescore.coherence.causal.features import joined, window_features, wording
 from bridgescore.coherence.causal.model import CausalCoherence, summary
 from bridgescore.coherence.causal.reading import FEWEST_SENTENCES, Reader, Reading
-from bridgescore.coherence.interface import Advance, Assessment, Documents, Sections
+from bridgescore.coherence.interface import Advance, Assessment, Documents
 from bridgescore.coherence.novelty import repetitive
 from bridgescore.threads import one_blas_thread
 
@@ -25,20 +25,15 @@ class CausalAssessor:
     fewest_sentences: ClassVar[int] = FEWEST_SENTENCES
     batch_sentences: ClassVar[int] = 128  # more would only delay the first result
 
-    def __call__(
-        self, documents: Documents, advance: Advance, sections: Sections
-    ) -> list[Assessment]:
+    def __call__(self, documents: Documents, advance: Advance) -> list[Assessment]:
         return [
-            self._assessment(
-                documents[number], sections[number], map(itemgetter(1), windows), advance
-            )
+            self._assessment(documents[number], map(itemgetter(1), windows), advance)
             for number, windows in groupby(self.reader(documents), itemgetter(0))
         ]
 
     def _assessment(
         self,
         sentences: Sequence[str],
-        opens_section: Sequence[bool],
         readings: Iterable[Reading],
         advance: Advance,
     ) -> Assessment:
@@ -50,7 +45,7 @@ class CausalAssessor:
                 windows.append(self.coherence.probes(features) | {"trajectory": points})
             advance(len(reading) - (len(windows) > 1))
         values = joined(windows) | wording(sentences)
-        scores = self.coherence(summary(values, opens_section))
+        scores = self.coherence(summary(values))
         details = {name: float(score) for name, score in scores.items()}
         return Assessment(
             coherence=details.pop("coherence"),

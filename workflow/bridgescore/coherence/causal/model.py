@@ -1,6 +1,6 @@
 """The fitted model: features -> a value for each sentence -> four parts -> `coherence`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
@@ -14,7 +14,6 @@ from bridgescore.coherence.interface import PARTS
 from bridgescore.coherence.stored import Stored
 
 _PROBE_WEIGHT = 3  # at which the probe and the gain vary about as much among undamaged texts
-_AT_HEADING = 0.1  # a transition's weight there: a new section may change the subject
 _UNREADABLE = -2  # the standard score of fluency at which good connection counts half
 _USUAL_REPETITION = -1  # the standard score of novelty down to which a text is hardly faulted
 
@@ -61,15 +60,14 @@ def strengths(values: Features) -> Array:
     return result[1:]
 
 
-def summary(values: Features, opens_section: Sequence[bool] = ()) -> Summary:
+def summary(values: Features) -> Summary:
     """From a document's values for each sentence."""
     tokens, new = values["tokens"], 1 - values["repeated"]
-    weights = np.where(opens_section[1:], _AT_HEADING, 1) if opens_section else None
     return Summary(
         values["words"].sum(),
         np.average(values["fluency"], weights=tokens * (new + 1e-3)),
-        np.average(strengths(values), weights=weights),
-        np.average(_unless_repeated(values["order"], values)[1:], weights=weights),
+        strengths(values).mean(),
+        _unless_repeated(values["order"], values)[1:].mean(),
         np.average(np.minimum(values["counted"] / tokens, new), weights=tokens),
     )
 

@@ -13,7 +13,7 @@ from bridgescore.backbone.spec import BackboneSpec
 from bridgescore.bridge.encoder import Encoder
 from bridgescore.coherence.document import EmbeddedDocument
 from bridgescore.coherence.features.model import Coherence
-from bridgescore.coherence.interface import Advance, Assessment, Documents, Sections
+from bridgescore.coherence.interface import Advance, Assessment, Documents
 from bridgescore.coherence.novelty import repeated, repetitive
 from bridgescore.threads import one_blas_thread
 
@@ -51,9 +51,7 @@ class Embedding:
         """A copy for another process loads its own backbone."""
         return {key: value for key, value in vars(self).items() if key != "_backbone"}
 
-    def __call__(
-        self, documents: Documents, advance: Advance, _: Sections = ()
-    ) -> list[Embeddings]:
+    def __call__(self, documents: Documents, advance: Advance) -> list[Embeddings]:
         distinct = list(dict.fromkeys(chain.from_iterable(documents)))
         if not distinct:
             return []
@@ -78,7 +76,7 @@ class EmbeddingAssessor:
     fewest_sentences: ClassVar[int] = Embedding.fewest_sentences
     batch_sentences: ClassVar[int] = Embedding.batch_sentences
 
-    def __call__(self, documents: Documents, advance: Advance, _: Sections) -> list[Assessment]:
+    def __call__(self, documents: Documents, advance: Advance) -> list[Assessment]:
         embedded = self.embed(documents, advance)
         with one_blas_thread():
             return list(map(self.assessment, documents, embedded))

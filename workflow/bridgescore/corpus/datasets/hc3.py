@@ -32,7 +32,7 @@ def clean(text: str) -> str:
 
 def read(entry: Entry, stream: io.BufferedReader, options: ReadOptions) -> Iterator[Text]:
     rows = json_rows.rows(pieces(stream, entry.label, options.encoding), entry.label, options)
-    for number, (place, row) in enumerate(rows, 1):
+    for number, (place, row, _) in enumerate(rows, 1):
         if isinstance(row, Broken):
             raise InputError(f"{place}: {row.cause}")
         if not isinstance(row, Mapping) or not isinstance(row.get("question"), str):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from bridgescore.corpus import fields
-from bridgescore.corpus.decoding import filled_lines, pieces, start_of
+from bridgescore.corpus.decoding import lines, pieces, start_of
 from bridgescore.corpus.entries import Entry
 from bridgescore.corpus.formats import json_rows
 from bridgescore.corpus.source import Broken, ReadOptions, Row, Text
@@ -28,15 +28,19 @@ def read(entry: Entry, stream: io.BufferedReader, options: ReadOptions) -> Itera
     if options.sections:
         raise InputError(f"{entry.label}: `sections` needs the JSON form, which has the headings")
     articles = (
-        (place, _MARKER.sub("", line) if isinstance(line, str) else line)
-        for place, line in filled_lines(parts, entry.label, options)
+        Row(
+            f"{entry.label}, line {number}",
+            Broken(problem) if problem else _MARKER.sub("", line.rstrip("\r\n")),
+        )
+        for number, line, problem in lines(parts, options)
+        if line.strip()
     )
     return fields.texts(entry.name, articles, options)
 
 
 def _records(rows: Iterator[Row], label: str, sections: list[str] | None) -> Iterator[Text]:
     lacking = 0
-    for place, record in rows:
+    for place, record, _ in rows:
         if isinstance(record, Broken):
             raise InputError(f"{place}: {record.cause}")
         try:

@@ -21,8 +21,8 @@ def read(entry: Entry, stream: io.BufferedReader, options: ReadOptions) -> Itera
     if not stream.peek(4).startswith(b"PAR1"):
         yield from _articles(whole_lines(stream, entry.label, options))
         return
-    for place, row in parquet_rows.rows(stream, entry.label):
-        if not isinstance(row.get("page"), str):
+    for place, row, _ in parquet_rows.rows(stream, entry.label):
+        if not isinstance(row, dict) or not isinstance(row.get("page"), str):
             raise InputError(f"{place}: no text in a column 'page', as document-level WikiText has")
         lines = [line.strip() for line in row["page"].strip().split("\n")]
         yield _article(place, _title(place, lines[0]), lines[1:])

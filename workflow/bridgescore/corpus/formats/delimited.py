@@ -3,6 +3,7 @@
 import csv
 import io
 import logging
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
@@ -92,17 +93,33 @@ def _rows(body: Iterator[Line], layout: _Layout, label: str, options: ReadOption
     for name in set(names).intersection(fields.text_names(options)):
         if names.count(name) > 1:
             raise InputError(f"{label}, line {layout.header_line}: two columns are named '{name}'")
+    layout = layout._replace(names=_distinct(layout.names))
     for taken, cells in _records(body, layout, label, options):
         place = f"{label}, line {taken[0].number}"
+        numbers = range(taken[0].number, taken[-1].number + 1)
+        # With one column, this is how an empty text differs from an empty line.
+        is_empty = len(names) == 1 and taken[0].text.strip() == 2 * layout.quote
         if garbled := next((line for line in taken if line.problem), None):
-            yield f"{label}, line {garbled.number}", Broken(str(garbled.problem))
+            yield Row(f"{label}, line {garbled.number}", Broken(str(garbled.problem)), numbers)
         elif cells is None:
             cause = f"a quote mark ({layout.quote}) is not closed, or not doubled within a cell"
             lost = f"; lines {taken[0].number} to {taken[-1].number} are not read"
-            yield place, Broken(cause + lost * (len(taken) > 1))
+            yield Row(place, Broken(cause + lost * (len(taken) > 1)), numbers)
         # Joining files end to end repeats the header.
-        elif "".join(cells).strip() and [fields.folded(cell[:1000]) for cell in cells] != names:
-            yield place, _fields(cells, layout)
+        elif (is_empty or "".join(cells).strip()) and [
+            fields.folded(cell[:1000]) for cell in cells
+        ] != names:
+            yield Row(place, _fields(cells, layout), numbers)
+
+
+def _distinct(names: Sequence[str]) -> list[str]:
+    """A second `tag` is `tag.1`, as pandas names it."""
+    uses: Counter[str] = Counter()
+    distinct = []
+    for name in names:
+        distinct.append(f"{name}.{uses[name]}" if uses[name] and name else name)
+        uses[name] += 1
+    return distinct
 
 
 def _records(

@@ -3,7 +3,7 @@
 import io
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import chain, tee
@@ -14,6 +14,7 @@ import ijson
 from bridgescore.corpus import fields
 from bridgescore.corpus.decoding import Line, lines, pieces
 from bridgescore.corpus.entries import Entry
+from bridgescore.corpus.formats import json_tables
 from bridgescore.corpus.source import Broken, ReadOptions, Row, Text, too_long
 from bridgescore.errors import InputError, first_line
 
@@ -26,9 +27,7 @@ _NOT_A_NUMBER = re.compile(r'(?<=[^\\]":) ?(?:NaN|-?Infinity)(?=[,}\r\n])')  # a
 
 def read(entry: Entry, stream: io.BufferedReader, options: ReadOptions) -> Iterator[Text]:
     records = rows(pieces(stream, entry.label, options.encoding), entry.label, options)
-    if entry.suffix == ".json":
-        records = _unwrapped(records, options)
-    return fields.texts(entry.name, records, options)
+    return fields.texts(entry.name, _unwrapped(records, entry, options), options)
 
 
 def rows(parts: Iterable[Line], label: str, options: ReadOptions) -> Iterator[Row]:
@@ -64,14 +63,18 @@ def _is_spread(first: Line, rest: Iterator[Line]) -> bool:
 def _row(line: Line, label: str) -> Row:
     place = f"{label}, line {line.number}"
     if line.problem:
-        return place, Broken(line.problem)
+        return Row(place, Broken(line.problem), line.numbers)
     try:
-        return place, json.loads(line.text.rstrip().removesuffix(","), strict=False)
+        return Row(
+            place, json.loads(line.text.rstrip().removesuffix(","), strict=False), line.numbers
+        )
     except json.JSONDecodeError as error:
         cause = error.msg.removesuffix(" at").removesuffix(" starting")
-        return f"{place}, column {error.colno}", Broken(f"not valid JSON ({cause})")
+        return Row(
+            f"{place}, column {error.colno}", Broken(f"not valid JSON ({cause})"), line.numbers
+        )
     except (RecursionError, ValueError) as error:
-        return place, Broken(f"not usable JSON ({error})")
+        return Row(place, Broken(f"not usable JSON ({error})"), line.numbers)
 
 
 def _values(
@@ -85,7 +88,10 @@ def _values(
         comma = ""  # at the end of a line it waits, since people also type one after the last item
         for line, text, problem in parts:  # noqa: B007
             if problem or size > options.max_row:
-                raise InputError(problem or too_long(options.max_characters))
+                raise InputError(
+                    problem
+                    or (too_long(options.max_characters) if in_array else _one_value(options))
+                )
             size += len(text)
             text = _LAST_COMMA.sub("", comma + _NOT_A_NUMBER.sub("null", text))
             comma = "," * (text.endswith(("\n", "\r")) and text.rstrip().endswith(","))
@@ -105,7 +111,7 @@ def _values(
 
     try:
         for value in _PARSER.items(_PARSER.parse(events()), "item" * in_array):
-            yield f"{label}, line {opened}, record {number}", value
+            yield Row(f"{label}, line {opened}, record {number}", value)
             number, size = number + 1, 0
     except (ijson.JSONError, ValueError, InputError) as error:
         cause = error if isinstance(error, InputError) else f"not valid JSON ({first_line(error)})"
@@ -132,17 +138,24 @@ def _parsed(blocks: Iterable[bytes]) -> Iterator[tuple[str, Any]]:
             parser.close()
 
 
-def _unwrapped(records: Iterator[Row], options: ReadOptions) -> Iterator[Row]:
-    """A file that is one object, such as {"data": [...]}, has its rows in its only list of them."""
-    for place, whole in records:
-        values = (
-            whole.values()
-            if isinstance(whole, Mapping) and not fields.has_text(whole, options)
-            else ()
+def _one_value(options: ReadOptions) -> str:
+    return (
+        f"one object holds more than {options.max_row:,} characters. If it is a wrapper around "
+        "many rows, save them as JSON lines, with a row on each line"
+    )
+
+
+def _unwrapped(records: Iterator[Row], entry: Entry, options: ReadOptions) -> Iterator[Row]:
+    """A file that is one object may be a whole table."""
+    for first in records:
+        overlong = options.max_characters and first.value == Broken(
+            too_long(options.max_characters)
         )
-        inner = [v for v in values if isinstance(v, list) and v and isinstance(v[0], dict)]
-        second = next(records, None) if len(inner) == 1 else None
-        if len(inner) == 1 and not second:
-            yield from ((f"{place}, item {n}", row) for n, row in enumerate(inner[0], 1))
+        table = json_tables.table(first.value, options)
+        second = next(records, None) if table or (overlong and entry.suffix == ".json") else None
+        if overlong and entry.suffix == ".json" and not second:
+            raise InputError(f"{first.place}: {_one_value(options)}")
+        if table and not second:
+            yield from (Row(f"{first.place}, item {n}", row) for n, row in enumerate(table.rows, 1))
         else:
-            yield from chain([(place, whole)], filter(None, [second]), records)
+            yield from chain([first], filter(None, [second]), records)
