@@ -10,7 +10,7 @@ _CITATION = (
 _CLOSERS = r"[\"'”’»)\]]*"
 _END = re.compile(
     rf"(?P<mark>[.!?]++)(?P<closers>{_CLOSERS})(?P<citation>{_CITATION})?"
-    r"(?P<gap> *+)(?=[\"'“‘(\[]*+(?P<next>\w+))"
+    r"(?P<gap> *+)(?P<pause>[,;:/] *+)?(?=[\"'“‘(\[]*+(?P<next>\w+))"
 )
 _LAST_CITATION = re.compile(rf"(?P<word>\w*)\)?[.!?]{_CLOSERS}(?P<citation>{_CITATION})$")
 _WORD = re.compile(r"[^\W\d_]+(?:\.-?[^\W\d_]+)*$")
@@ -24,7 +24,7 @@ def _set(words: str) -> frozenset[str]:
 
 
 # Abbreviations, by what follows them. The first kind never ends a sentence.
-_LEADING = _set("Mr Mrs Ms Messrs Mme Mlle Prof Rev Hon Lt Sgt Capt Cmdr Mt e.g i.e cf viz vs v")
+_LEADING = _set("Mr Mrs Ms Atty Wm Jas Chas Thos Geo Messrs Mme Mlle Prof Rev Hon Lt Sgt Capt Cmdr Mt e.g i.e cf viz vs v")
 _BEFORE_NAME = _set("Dr Drs St Ste Ft Gen Col Maj Adm Cpl Pvt Gov Sen Sens Rep Reps Fr Supt Pres")
 _BEFORE_NUMBER = _set(
     "no nos fig figs eq eqs eqn eqns vol vols p pp ch chap chaps sec secs sect art para ref refs "
@@ -44,11 +44,12 @@ _ORDINARY = _set(
 _STARTERS = _set(
     "A About According After Again All Also Although Among An And Another Any As At Because "
     "Before Both But By Despite Do During Each Even Every Everyone Everything Few Finally For "
-    "From Furthermore He Her Here His How However I If In Indeed Instead It Its Later Let Many "
-    "Meanwhile Moreover Most Much My Neither Nevertheless No Nobody None Nor Not Nothing Now Of "
-    "On Once One Only Other Others Our Over Perhaps Several She Since So Some Someone Something "
-    "Soon Still Such That The Their Then There Therefore These They This Those Though Thus To "
-    "Today Two Under Unlike Until We What When Where Whether Which While Who Why With Yet You Your"
+    "From Furthermore He Hence Her Here His How However I If In Indeed Instead It Its Later Let "
+    "Many Meanwhile More Moreover Most Mr Mrs Ms Much My Neither Nevertheless No Nobody None "
+    "Nor Not Nothing Now Of On Once One Only Other Others Our Over Perhaps Several She Since So "
+    "Some Someone Something Soon Still Such That The Their Then There Therefore These They This "
+    "Those Though Thus To Today Two Under Unlike Until We What When Where Whether Which While "
+    "Who Why With Yet You Your"
 )
 _AFTER_TIME = re.compile(
     r"(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[A-Z]{2,4}|Eastern|Central|Pacific|Mountain"
@@ -94,6 +95,8 @@ def _ends_sentence(end: re.Match[str], english: bool, capitalises: bool) -> bool
     text, mark, following = end.string, end["mark"], end["next"]
     token = text[max(end.start() - 200, 0) : end.start()].rpartition(" ")[2]
     word = match[0] if (match := _WORD.search(token[-30:])) else ""
+    if end["pause"]:
+        return False if word and mark == "." and not end["gap"] else None
     if end["citation"] and end["gap"]:
         is_mark = not end["citation"][0].isdecimal() or _takes_citation(word)
         if not is_mark or following[0].islower():
@@ -109,6 +112,8 @@ def _ends_sentence(end: re.Match[str], english: bool, capitalises: bool) -> bool
         return False if quoted or (following[0].islower() and (capitalises or named)) else None
     if end["closers"]:
         return None
+    if following[0].islower() and re.search(r"\d[ -]?[a-z]{2}$", text[max(end.start() - 4, 0) : end.start()]):
+        return False if capitalises else None  # a unit
     return _ends_after(word, following, text[end.end("next") : end.end("next") + 1] == ".")
 
 
@@ -119,7 +124,7 @@ def _ends_unspaced(end: re.Match[str], token: str, word: str) -> bool | None:
         return None
     whole = token + end.string[end.start() : end.start() + 200].partition(" ")[0]
     is_name = end["mark"] == "." and (
-        not token or not (following.istitle() or following in _STARTERS)
+        not token or not ((following.istitle() and not word.isupper()) or following in _STARTERS)
     )
     if (
         is_name
@@ -134,7 +139,7 @@ def _ends_unspaced(end: re.Match[str], token: str, word: str) -> bool | None:
 def _ends_after(word: str, following: str, dotted: bool) -> bool | None:
     """Whether the full stop of an English word does. `dotted` is whether the next has one too."""
     lower, starts = word.lower(), following in _STARTERS and not (dotted and len(following) == 1)
-    if word in _LEADING or lower in _LEADING - {"ms", "v", "rev", "mt"}:
+    if word in _LEADING or lower in _LEADING - {"v"}:
         return False
     if following[0].isdigit() or (following.rstrip("0123456789") in ("S", "A") and following[1:]):
         return False if lower in _BEFORE_NUMBER else None
@@ -143,9 +148,10 @@ def _ends_after(word: str, following: str, dotted: bool) -> bool | None:
         return False if _is_abbreviation(word) or unsayable else None
     if lower in ("a.m", "p.m"):
         return not _AFTER_TIME.fullmatch(following)
-    if lower == "etc":
+    if lower == "etc" or (len(word) == 1 and word.islower() and word not in "cpv"):
         return True
     if _is_abbreviation(word):
+        starts &= word not in _BEFORE_NAME or following not in _LEADING
         return starts if word != "I" or starts else None
     return True if word and (starts or (lower in _ORDINARY and not dotted)) else None
 

@@ -38,5 +38,6 @@ class Hyphens:
             or "-" in before + after
             or (before in _FIRST and len(after) > 4)
             or after in _LAST
+            or (len(before) > 5 and before.endswith("ly") and after.endswith(("ed", "ing")))
             or all(len(part) > 3 and part in self._words for part in (before, after))
         )

@@ -51,18 +51,18 @@ class Collector:
             self._pieces.append(text)
             self._spans.append((start, self.at))
 
-    def add(self, text: str) -> None:
-        """A piece from a parser that gives no places. It is looked for just ahead."""
+    def add(self, text: str, limit: int) -> None:
+        """A piece from a parser that gives no places. It is looked for up to `limit`."""
         whole = self.source.startswith(text, self.at)
         for piece in [text] if whole else re.findall(r"\w+|\s+|.", text):
-            start, end = self.find(piece) if piece.strip() or whole else (self.at, self.at)
+            start, end = self.find(piece, limit) if piece.strip() or whole else (self.at, self.at)
             self.put(piece.translate(_LINE_ENDS), start, end)
 
-    def find(self, spelling: str) -> Span:
+    def find(self, spelling: str, limit: int) -> Span:
         """Where it next stands, or nothing at the present place. A mark has to be very near."""
         blanks = _BLANKS.match(self.source, self.at)
         reach = (blanks.end() if blanks else self.at) + (_NEAR if spelling[:1].isalnum() else 20)
-        start = self.source.find(spelling, self.at, reach + len(spelling))
+        start = self.source.find(spelling, self.at, min(reach + len(spelling), limit))
         return (self.at, self.at) if start < 0 else (start, start + len(spelling))
 
     def trim(self) -> None:
@@ -87,6 +87,11 @@ class Collector:
         prose = "".join(pieces)
         wanted = heading or any(map(str.isalnum, prose))
         return [Block(prose, offsets, spans, heading)] if wanted else []
+
+
+def is_title(bold: str) -> bool:
+    """Many people make a heading by hand, as a paragraph in bold."""
+    return len(bold) < 120 and not re.search(r"[.!?…。！？]\W*$", bold)
 
 
 def blanked(text: str) -> str:

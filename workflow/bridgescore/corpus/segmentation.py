@@ -22,7 +22,7 @@ _ITEM = re.compile(
     r"(?:\A|(?<=[\r\n]))[ \t]*+(?:(?P<dash>[-*+])|\(?(?P<label>\d{1,3}|[a-z])[.)]\)?)[ \t]++(?=\S)"
 )
 _WINDOW, _CONTEXT = 20_000, 500  # characters of a paragraph that are cut at a time, and looked on
-_ITEM_NUMBER = re.compile(r"\s*\(?(?:\d{1,3}|[A-Z]|[IVX]{2,4})\.\)?\s*")  # is no sentence itself
+_ITEM_NUMBER = re.compile(r"\s*\(?(?:\d{1,3}|[A-Za-z]|[IVX]{2,4})\.\)?\s*")  # is no sentence itself
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _BLANK = re.compile(r"[^\S ]|[\x00\ufeff]")  # but for the plain one
 _TYPOGRAPHY = str.maketrans(dict.fromkeys("‘’‚‛", "'") | dict.fromkeys("“”„‟", '"') | {"…": "..."})

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from bridgescore.corpus.entries import Entry
 from bridgescore.corpus.formats.extracted import CAPTION, REFERENCES, Piece, document
 from bridgescore.corpus.formats.zipped import Package
+from bridgescore.corpus.prose import is_title
 from bridgescore.corpus.source import ReadOptions, Text
 from bridgescore.errors import InputError
 
@@ -32,7 +33,8 @@ _UNSEEN = {
     "rt",
 }
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-_ENDED = re.compile(r"[.!?:…。！？]\W*$")
+_MONOSPACED = re.compile(r"(?i)courier|consol|mono\b|menlo|monaco")
+_ENDED = re.compile(r"[.!?…:—][\"'”’)]*\s*$")
 
 
 def read(entry: Entry, stream: io.BufferedReader, options: ReadOptions) -> Iterator[Text]:
@@ -131,7 +133,7 @@ def _runs(parent: Element, runs: list[str]) -> list[str]:
 
 
 def _kind(paragraph: Element, text: str, kinds: dict[str | None, Kind]) -> Kind:
-    """Many people make a heading or a caption by hand, with no style."""
+    """Many people make a heading, a caption or a listing by hand, with no style."""
     style = _value(paragraph, "pPr/pStyle")
     kind = kinds.get(style, "heading" if _HEADING_STYLES.match(style or "") else "paragraph")
     if kind != "paragraph" or CAPTION.match(text):
@@ -139,5 +141,7 @@ def _kind(paragraph: Element, text: str, kinds: dict[str | None, Kind]) -> Kind:
     if _value(paragraph, "pPr/outlineLvl") not in (None, "9"):
         return "heading"
     runs = [run for run in paragraph.iter("{*}r") if run.findtext("{*}t", "").strip()]
-    is_title = len(text) < 120 and not _ENDED.search(text) and all(_is_on(run, "b") for run in runs)
-    return "heading" if is_title else "paragraph"
+    fonts = [_value(run, "rPr/rFonts", "ascii") or "" for run in runs]
+    if all(map(_MONOSPACED.search, fonts)) and not _ENDED.search(text):  # else it is a typescript
+        return None
+    return "heading" if is_title(text) and all(_is_on(run, "b") for run in runs) else "paragraph"

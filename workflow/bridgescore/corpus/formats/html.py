@@ -12,7 +12,7 @@ from lxml import etree
 from bridgescore.corpus.decoding import start_of
 from bridgescore.corpus.entries import Entry
 from bridgescore.corpus.formats.text import whole
-from bridgescore.corpus.prose import Block, Collector
+from bridgescore.corpus.prose import Block, Collector, is_title
 from bridgescore.corpus.source import ReadOptions, Text
 from bridgescore.errors import InputError
 
@@ -36,13 +36,15 @@ _SKIPPED = _SKIPPED_BLOCKS | set(
 _BREAKS = _HEADINGS | _PARAGRAPHS | _CONTAINERS | _SKIPPED_BLOCKS
 _FURNITURE = re.compile(  # in a class, an id, a role or an EPUB type
     r"(?i)(?<![a-z])(?:nav|navbar|navigation|navbox|navheader|navfooter|menu|sidebar|sphinxsidebar"
-    r"|footer|banner|contentinfo|complementary|breadcrumbs?|toc|toctree|cookies?|consent|comments"
+    r"|footer|banner|tagline|masthead|contentinfo|complementary|breadcrumbs?|toc|toctree|cookies?|consent|comments"
     r"|share|social|related|newsletter|ads?|advert\w*|promo|byline|caption|hatnote|infobox|catlinks"
-    r"|(?:foot|end|rear)notes?|reflist|references|bibliography|boilerplate|copyright|index)(?![a-z])"
+    r"|(?:foot|end|rear)notes?|reflist|references|bibliography|boilerplate|copyright|index|code)(?![a-z])"
 )
 _MARKS = re.compile(
-    r"(?i)noteref|footnote|headerlink|editsection|page(?:num|break)|sr-only|katex-html|math display"
+    r"(?i)noteref|footnote|headerlink|editsection|page(?:num|break)|sr-only|katex-html|link-target|math display"
 )
+_EMPHASES = {"link": ("a", "code", "tt"), "bold": ("b", "strong")}
+_TAG = re.compile(r"<[a-zA-Z/!]")
 _TITLES = re.compile(r"(?<![\w])(?:title|rubric)\b|admonition-title")
 _HIDDEN = re.compile(r"(?i)display:\s*none|visibility:\s*hidden")
 _ENDED = re.compile(r"[.!?:…。！？।؟](?:\W*$|\s)")
@@ -71,27 +73,30 @@ def within(collector: Collector, start: int, end: int) -> Iterator[Block]:
     page = _parsed(collector.source[start:end], start)
     sizes = _sizes(page)
     open_tags: Counter[str] = Counter()
-    linked = 0
+    set_apart: Counter[str] = Counter()  # characters of the block so far
 
     def add(run: str | None) -> None:
-        nonlocal linked
         for number, part in enumerate(_OFFSET.split(run or "")):
             if number % 2:
                 collector.seek(int(part))
             elif part:
-                collector.add(part)
-                linked += len(part.strip()) * bool(open_tags["a"])
+                tag = _TAG.search(collector.source, collector.at, end)
+                collector.add(part, tag.start() if tag else end)
+                for name, tags in _EMPHASES.items():
+                    set_apart[name] += len(part.strip()) * any(open_tags[tag] for tag in tags)
 
     def closed() -> Iterator[Block]:
-        nonlocal linked
         for block in collector.close(heading=bool(open_tags["heading"] and collector.last)):
             prose = block.prose.strip()
             marked = any(open_tags[tag] for tag in _PARAGRAPHS) or len(prose) > 150
-            is_link = linked > 0.8 * len(prose) and not (open_tags["p"] and _ENDED.search(prose))
+            mostly = {name for name, size in set_apart.items() if size > 0.8 * len(prose)}
+            is_link = "link" in mostly and not (open_tags["p"] and _ENDED.search(prose))
             is_prose = _ENDED.search(prose) or (marked and not open_tags["header"])
-            if block.is_heading or (is_prose and not is_link):
+            if "bold" in mostly and is_title(prose) and not open_tags["li"]:
+                yield block._replace(is_heading=True)
+            elif block.is_heading or (is_prose and not is_link):
                 yield block
-        linked = 0
+        set_apart.clear()
 
     root, skipped = _content(page, sizes), None
     walk = etree.iterwalk(root, ("start", "end"))

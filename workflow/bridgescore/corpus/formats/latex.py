@@ -1,6 +1,7 @@
 """The prose of a LaTeX file: not its preamble, floats, displays, citations or footnotes."""
 
 import io
+import logging
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -28,7 +29,8 @@ _SILENT = {
     "*[{": "label index footnote footnotetext endnote thanks marginpar todo caption title author "
     "date affiliation address institute email keywords includegraphics vspace hspace input include "
     "subfile bibliography bibliographystyle addbibresource usepackage pagestyle thispagestyle "
-    "pagenumbering color sout deleted SweaveOpts linespread hyphenation",
+    "pagenumbering color sout deleted SweaveOpts linespread hyphenation pdfinfo"
+    " hypersetup",
     "": "maketitle tableofcontents today",
     "{{": "setlength addtolength setcounter addtocounter markboth fontsize epigraph",
     "{{{": "addcontentsline",
@@ -38,6 +40,7 @@ _SHOWN = {"[{{": "href textcolor colorbox foreignlanguage", "[{": "hyperref mbox
 _UNREAD = (
     "figure table tabular tabularx longtable wrapfigure wraptable sidewaystable sidewaysfigure "
     "algorithm algorithmic tikzpicture picture thebibliography titlepage keywords IEEEkeywords "
+    "filecontents "
     "CCSXML verbatim Verbatim lstlisting minted alltt comment Schunk Sinput Soutput Code CodeChunk"
 )
 _DISPLAYS = "equation align alignat flalign eqnarray gather multline displaymath"
@@ -49,9 +52,12 @@ _HIDDEN = re.compile(
     r"|\\iffalse\b(?s:.*?)(?:\\fi\b|\Z)|(?m:^)<<[^\r\n]*>>=(?s:.*?)(?:(?m:^)@|\Z)"
     rf"|\\(?:(?:re)?newcommand|providecommand|DeclareRobustCommand|def)\*?\s*\{{?\\(?P<macro>[a-zA-Z@]+)\}}?"
     rf"(?P<arguments>(?:\s*\[[^\]]*\]|#\d)*)\s*(?P<body>{_GROUP})"
+    rf"|\\Sexpr{_GROUP}|(?m:^)\\(?!begin|href|textcolor)[a-zA-Z]+(?:\{{[^{{}}.]*\}}){{2,}}[ \t]*(?![^\r\n])"
+    # A stray dollar sign would turn all the prose after it into a formula.
+    r"|(?P<formula>\$\$(?s:.){1,5000}?\$\$|\$(?:[^$\\\n%]|\\.|%.*|\n(?!\s*\n)){1,2000}+\$)|\$"
     rf"|(?P<kept>\\(?:verb\*?(?P<edge>[^a-z\s]).*?(?P=edge)|(?:url|href)\{{[^{{}}]*\}}|.)|%[^\r\n]*)"
 )
-_COMMENT = re.compile(r"(?<!\\)%[^\r\n]*")
+_COMMENT = re.compile(r"(?<!\\)%[^\r\n]*|\\verb\*?([^a-z\s]).*?\1")  # or a quotation of code
 _ARGUMENTS = {
     "minipage": "[{",
     "multicols": "{",
@@ -60,6 +66,8 @@ _ARGUMENTS = {
     "list": "{{",
 }
 _DEEPEST = 100
+
+logging.getLogger("pylatexenc").setLevel(logging.ERROR)  # it warns of each macro that it lacks
 
 
 def read(entry: Entry, stream: io.BufferedReader, options: ReadOptions) -> Iterator[Text]:
@@ -96,7 +104,7 @@ def blocks(source: str) -> Iterator[Block]:
             raise InputError(f"\\begin{{{match['name']}}} is never ended, so it may be cut short")
         if match["macro"] and not match["arguments"] and len(match["body"]) < 200:
             macros[match["macro"]] = match["body"]
-        if match["kept"] or match["display"]:
+        if match["kept"] or match["display"] or match["formula"]:
             return match[0]
         # As comments, since blank lines would end a paragraph that goes on.
         return re.sub(r" (?= *[\r\n])", "%", blanked(match[0]))

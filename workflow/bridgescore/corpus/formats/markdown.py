@@ -16,13 +16,17 @@ from bridgescore.corpus.entries import Entry
 from bridgescore.corpus.formats import html
 from bridgescore.corpus.formats.markdown_dialects import hidden
 from bridgescore.corpus.formats.text import whole
-from bridgescore.corpus.prose import Block, Collector, line_starts
+from bridgescore.corpus.prose import Block, Collector, is_title, line_starts
 from bridgescore.corpus.source import ReadOptions, Text
 from bridgescore.errors import InputError
 
 _DEEPEST = 100  # levels, of which a list within a list takes two
 _TARGET = re.compile(r"\](?:\((?:[^()\"]|\([^()]*\)|\"[^\"]*\")*+\)|\[[^\]]*\])?")
-_NOT_PROSE = re.compile(r"https?://\S+|\[(?:TOC|\[_?TOC_?\])\]|\\[a-z]+(?:\{\w*\})?")
+_NOT_PROSE = re.compile(  # an address, a table of contents or an entry of one, or LaTeX's page break
+    r"https?://\S+|\[(?:TOC|\[_?TOC_?\])\]|\[[^\[\]]*[^\[\].!?]\]\([^()]*\)|\\[a-z]+(?:\{\w*\})?"
+)
+_OPENINGS = ("paragraph_open", "heading_open", "admonition_title_open", "dt_open")
+_BOLD = re.compile(r"\*\*[^*]+\*\*|__[^_]+__")
 _TASK = re.compile(r"^\[[ xX]\] ")
 
 
@@ -59,10 +63,10 @@ def blocks(source: str) -> Iterator[Block]:
             yield from html.within(collector, start, end)
         elif token.type == "hr":
             yield from collector.close(heading=True)
-        elif opening.type in ("paragraph_open", "heading_open", "admonition_title_open", "dt_open"):
-            if not _NOT_PROSE.fullmatch(token.content):
-                _collect(collector, end, token.children or [])
-                yield from collector.close(heading=opening.type != "paragraph_open")
+        elif opening.type in _OPENINGS and not _NOT_PROSE.fullmatch(token.content):
+            _collect(collector, end, token.children or [])
+            bold = opening.level == 0 and _BOLD.fullmatch(token.content) and is_title(token.content)
+            yield from collector.close(heading=bool(bold) or opening.type != "paragraph_open")
 
 
 def _collect(collector: Collector, end: int, tokens: list[Token]) -> None:
@@ -84,8 +88,8 @@ def _collect(collector: Collector, end: int, tokens: list[Token]) -> None:
         elif token.type == "html_inline":
             last = token.content.rpartition("\n")[2]
             collector.seek(find(last) + len(last))
-            collector.add(" " if re.match(r"(?i)<br\b", token.content) else "")
+            collector.add(" " if re.match(r"(?i)<br\b", token.content) else "", end)
         elif token.type in ("softbreak", "hardbreak"):
             collector.put(" ", collector.at, collector.at)
         elif token.type in ("text", "code_inline") and not in_address:
-            collector.add(_TASK.sub("", token.content))
+            collector.add(_TASK.sub("", token.content), end)

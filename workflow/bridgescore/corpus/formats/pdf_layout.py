@@ -14,6 +14,7 @@ _ENDED = re.compile(r"[.!?:…。！？][\"'”’)\]]*(?:\[[\d, –-]+\])?$")
 _ITEM = re.compile(r"[•◦▪‣●○■–*-]\s|\(?(?:\d{1,2}|[a-z])[.)]\s")
 _PAGE_NUMBER = re.compile(r"(?i)\W*(?:page )?(?:\d{1,4}|[ivxl]{1,6})(?: ?(?:of|/) ?\d{1,4})?\W*")
 _LEADER = re.compile(r"(?:\. ?){6}")
+_KEYWORDS = re.compile(r"(?i)(?:key ?words|index terms) ?[:—.]")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 
 
@@ -44,17 +45,18 @@ def pieces(lines: list[Line]) -> Iterator[Piece]:
         return
     body, hyphens = _body(lines), Hyphens("\n".join(line.text for line in lines))
     last: Line | None = None  # of the prose so far, if a paragraph can go on from it
-    in_references = False
+    references = 0.0  # the size of their heading, while they last
     for _, on_page in groupby(_blocks(lines, body), lambda block: block[0].page):
         for block in _without_footnotes(list(on_page), body):
             goes_on = last is not None and _goes_on(last, block[0], body)
             kind = _kind(block, body, goes_on)
             if kind == "heading":
                 title = " ".join(line.text for line in block)
-                if _is_set_off(block[0], body) or REFERENCES.fullmatch(title):
-                    last, in_references = None, bool(REFERENCES.fullmatch(title))
+                opens = REFERENCES.fullmatch(title)
+                if opens or (_is_set_off(block[0], body) and block[0].size >= references):
+                    last, references = None, block[0].size if opens else 0.0
                     yield Piece(title, f"page {block[0].page}", "heading")
-            elif kind and not in_references:
+            elif kind and not references:
                 last = last if goes_on else None
                 for line in block:
                     yield from _prose(last, line, hyphens)
@@ -70,7 +72,7 @@ def _prose(last: Line | None, line: Line, hyphens: Hyphens) -> Iterator[Piece]:
         after = re.split(r"[^\w-]", text)[0]
         yield Piece("-" * hyphens.belongs(broken[1], after) + text, place, "continuation")
     else:
-        closed = re.search(r"\S[—–]$|[\u3000-\u9fff\uff00-\uffef]$", last.text)
+        closed = re.search(r"\S[—–]$|://\S*[/_=]$|[\u3000-\u9fff\uff00-\uffef]$", last.text)
         yield Piece(" " * (not closed) + text, place, "continuation")
 
 
@@ -187,7 +189,7 @@ def _kind(block: list[Line], body: _Body, goes_on: bool) -> Literal["heading", "
     words, ended = _WORD.findall(text), _ENDED.search(text)
     tabular = sum("\t" in _ITEM.sub("", line.text, 1) for line in block) > len(block) / 2
     code = all(line.monospaced for line in block) and not body.monospaced
-    if code or CAPTION.match(text) or _LEADER.search(text) or not words:
+    if code or CAPTION.match(text) or _KEYWORDS.match(text) or _LEADER.search(text) or not words:
         return None
     if (
         _is_set_off(block[0], body)
@@ -199,7 +201,7 @@ def _kind(block: list[Line], body: _Body, goes_on: bool) -> Literal["heading", "
         return None
     lower_case = sum(not word[0].isupper() for word in words)
     full = block[0].right - block[0].left > 0.7 * body.width
-    if ended and (goes_on or len(words) > 2 or block[0].size == body.size):
+    if ended and (goes_on or lower_case > 1 or block[0].size == body.size):
         return "paragraph"
     if (
         lower_case > len(words) / 2 and (full or (len(words) > 4 and block[0].size == body.size))

@@ -103,8 +103,14 @@ def _described(line: list[Character]) -> dict[str, Any]:
         "y": y,
         "size": size,
         "bold": sum(c.font.bold for c in line) > 0.9 * len(line),
-        "monospaced": sum(c.font.monospaced for c in line) > 0.9 * len(line),
+        "monospaced": sum(c.font.monospaced for c in line) > 0.9 * len(line) or _is_even(line),
     }
+
+
+def _is_even(line: list[Character]) -> bool:
+    """Whether all characters are equally wide, since a bitmap font has no name to go by."""
+    widths = sorted(b.x - a.x for a, b in pairwise(line) if len(b.text) == 1 and a.text.isascii())
+    return len(widths) > 3 and widths[-1] - widths[0] < 0.04 * widths[-1]
 
 
 def main(memory: int, seconds: int) -> None:

@@ -20,7 +20,7 @@ _LONGEST_PARAGRAPH = 50_000  # characters; the parser's time grows with their sq
 _SPHINX = re.compile(
     r"(?m)^[ \t]*\.\. (?:seealso|only|tabs?|tab-set|tab-item|dropdown|glossary|version(?:added|changed)"
     r"|deprecated|impl-detail|(?:\w+:)?(?:function|class(?=:: .*[(A-Z])|method|attribute|exception|data"
-    r"|option|envvar|describe|classmethod|decorator))::.*(?:\n[ \t]+:[\w-]+:(?: .*)?$)*"
+    r"|option|envvar|describe|directive|confval|classmethod|decorator))::.*(?:\n[ \t]+:[\w-]+:(?: .*)?$)*"
 )
 _ROLE = re.compile(r"(?s):(?P<role>[\w:+.-]+):`[~!]?(?P<text>.*?)(?:\s*<[^<>]*>)?`")
 _SKIPPED = (
@@ -66,7 +66,8 @@ def blocks(source: str) -> Iterator[Block]:
     for node in _shown(document):
         line = (node.line or 1) - 1 - isinstance(node, nodes.title)
         collector.seek(edges[min(max(line, 0), len(edges) - 1)])
-        _collect(node, collector, document)
+        after = line + (node.rawsource or node.astext()).count("\n") + 3
+        _collect(node, collector, document, edges[after] if after < len(edges) else len(source))
         yield from collector.close(heading=isinstance(node, _HEADINGS))
 
 
@@ -78,7 +79,7 @@ def _shown(parent: Any) -> Iterator[Any]:
             yield from _shown(node)
 
 
-def _collect(parent: Any, collector: Collector, document: Any) -> None:
+def _collect(parent: Any, collector: Collector, document: Any, end: int) -> None:
     for node in parent.children:
         role = isinstance(node, nodes.problematic) and _ROLE.fullmatch(node.astext())
         if isinstance(node, (nodes.footnote_reference, nodes.citation_reference)) or (
@@ -88,12 +89,12 @@ def _collect(parent: Any, collector: Collector, document: Any) -> None:
         elif isinstance(node, nodes.substitution_reference):
             defined = document.substitution_defs.get(node["refname"], node)
             collector.put(
-                defined.astext()[:200].replace("\n", " "), *collector.find(node.rawsource)
+                defined.astext()[:200].replace("\n", " "), *collector.find(node.rawsource, end)
             )
         elif role:
-            collector.add(role["text"])
+            collector.add(role["text"], end)
         elif isinstance(node, nodes.Text):
-            collector.add(node.astext())
+            collector.add(node.astext(), end)
         elif not isinstance(node, _SKIPPED):
-            _collect(node, collector, document)
-            collector.add(" " if isinstance(node, nodes.line) else "")
+            _collect(node, collector, document, end)
+            collector.add(" " if isinstance(node, nodes.line) else "", end)
