@@ -9,6 +9,8 @@ from hypothesis import settings
 
 from bridgescore import Scorer
 from bridgescore.cli import main
+from bridgescore.corpus.readers import read
+from bridgescore.corpus.source import ReadOptions
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -94,3 +96,14 @@ def command(tmp_path, monkeypatch, capsys, shared_network):
         return capsys.readouterr()
 
     return run
+
+
+@pytest.fixture
+def texts(tmp_path):
+    """Writes a file, and reads its texts."""
+
+    def written(name, content, **options):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return list(read(tmp_path / name, ReadOptions(**options)))
+
+    return written

@@ -37,7 +37,7 @@ FOREIGN = "Quarterly tax returns must be filed with the revenue office in tripli
 def speeches(count, length=12):
     """Real passages, each a list of sentences, from the most recent addresses."""
     texts = (sotu.raw(name)[2000:8000] for name in sotu.fileids()[-count:])
-    return [[s.text for s in sentences(text, "plain", "en")[1 : length + 1]] for text in texts]
+    return [[s.text for s in sentences(text, "plain", "en")][1 : length + 1] for text in texts]
 
 
 def questions(name):

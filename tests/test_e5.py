@@ -14,7 +14,7 @@ from samples import DOC, FOREIGN, STORY
 # A release that moves one of these has changed users' numbers, and must change the signature.
 SIGNATURE = (
     "model:7a0a5961cb17|backbone:intfloat/e5-small-v2@ffb93f3bd404"
-    "|pooling:mean|layer:10|tokens:512|precision:float32|segmenter:sentencex-1.0.32+2|language:en"
+    "|pooling:mean|layer:10|tokens:512|precision:float32|segmenter:sentencex-1.0.32+3|language:en"
 )
 GOLDEN = [
     (DOC, 4, 1.8391, 0.0001),

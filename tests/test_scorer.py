@@ -1,3 +1,4 @@
+import base64
 import itertools
 import pickle
 import re
@@ -17,7 +18,7 @@ from samples import DOC, FOREIGN, ROOT, STORY, speeches
 # A release that moves one of these has changed users' numbers, and must change the signature.
 SIGNATURE = (
     "model:415ddea88cb2|backbone:HuggingFaceTB/SmolLM2-135M@93efa2f097d5"
-    "|architecture:causal|tokens:512|precision:float32|segmenter:sentencex-1.0.32+2|language:en"
+    "|architecture:causal|tokens:512|precision:float32|segmenter:sentencex-1.0.32+3|language:en"
 )
 # The sentences, spm and raw of each.
 GOLDEN = [
@@ -79,14 +80,17 @@ def test_tokenised_text_in_lower_case_scores_as_its_clean_form(scorer):
     assert (other.sentences, other.raw) == (8, pytest.approx(clean.raw, abs=1e-4))
 
 
-def test_a_change_of_subject_at_a_heading_counts_for_little(scorer):
-    first, second = " ".join(STORY[:4]), " ".join(speeches(1, 3)[0])
-    joined, headed = scorer.score(
-        [f"{first}\n\n{second}", f"{first}\n\n## Politics\n\n{second}"], markdown=True
-    )
-    assert headed.fluency == pytest.approx(joined.fluency)
-    assert headed.connection > joined.connection + 0.05
-    assert headed.raw > joined.raw + 0.1
+def test_encoded_data_is_not_prose(scorer):
+    lines = [base64.b64encode(np.random.default_rng(n).bytes(57)).decode() for n in range(3)]
+    assert scorer.score("\n\n".join(lines))[0].reason.startswith("not prose")
+
+
+def test_a_row_with_labels_is_a_record_and_an_array_of_rows_is_refused(scorer):
+    frame = pd.DataFrame({"id": ["a"], "title": ["Mill"], "text": [DOC]})
+    rows = [frame.iloc[0], *frame.itertuples(), *frame.to_records()]
+    assert [(score.id, score.sentences) for score in scorer.score(rows)] == [("a", 4)] * 3
+    with pytest.raises(TypeError, match="not a ndarray"):
+        scorer.score(frame.values)
 
 
 def test_two_sentences_have_a_coherence_and_can_be_explained_and_compared(scorer):

@@ -147,6 +147,9 @@ def test_the_rows_before_the_cut_in_a_compressed_file_are_scored(command):
         ("score a.csv -o a.csv", "a.csv: is part of the input"),
         ("score . -o old.jsonl", "old.jsonl: is part of the input"),
         ("score a.csv -o b.parquet", "cannot write .parquet"),
+        ("score a.csv -o b.xlsx --format csv", "cannot write .xlsx; the formats are table, "),
+        ("score a.csv -o book.md --format csv", "book.md: holds text that is not an earlier"),
+        ("explain book.md -o a.csv --format jsonl", "a.csv: holds text that is not an earlier"),
         ("score a.csv -o no/b.csv", "a folder that exists"),
         ("score a.csv --text-field prose -o old.jsonl", "no field 'prose' among 'id', 'text'"),
         ("score a.csv --encoding klingon", "--encoding names no known codec"),
@@ -160,13 +163,49 @@ def test_the_rows_before_the_cut_in_a_compressed_file_are_scored(command):
     ],
 )
 def test_a_mistake_gets_its_cause_and_changes_no_file(command, line, message):
-    before = {"a.csv": f"id,text\n1,{DOC}\n", "old.jsonl": "earlier results"}
+    before = {"a.csv": f"id,text\n1,{DOC}\n", "old.jsonl": "earlier results", "book.md": "My book."}
     for name, content in before.items():
         write(name, content)
     output = command(line, status=1)
     assert message in output.err
     assert output.out == ""
     assert {file.name: file.read_text() for file in Path().iterdir()} == before
+
+
+@pytest.mark.parametrize("name", ["score", "explain", "extract"])
+def test_an_earlier_output_is_replaced(command, name):
+    write("a.txt", DOC)
+    command(f"{name} a.txt -o out.txt")
+    write("b.txt", DOC)
+    command(f"{name} b.txt -o out.txt")
+    assert "b.txt" in Path("out.txt").read_text()
+
+
+def test_the_file_behind_standard_input_is_not_overwritten(command, monkeypatch):
+    write("a.jsonl", [{"text": "Hi"}])
+    with Path("a.jsonl").open() as file:
+        monkeypatch.setattr("sys.stdin", file)
+        assert "is part of the input" in command("score - -o a.jsonl", status=1).err
+    assert json.loads(Path("a.jsonl").read_text()) == {"text": "Hi"}
+
+
+def test_an_interrupted_run_leaves_the_old_output_and_names_the_partial_one(command, monkeypatch):
+    def interrupted(*_):
+        yield "first row"
+        raise KeyboardInterrupt
+
+    write("a.txt", DOC)
+    write("old.csv", "id,spm\n")
+    monkeypatch.setattr("bridgescore.cli.rows.written", interrupted)
+    assert "partial results are in" in command("score a.txt -o old.csv", status=130).err
+    assert [Path(n).read_text() for n in ("old.csv", "old.csv.partial")] == ["id,spm\n", "first row"]
+
+
+def test_csv_on_a_terminal_has_its_control_characters_spelled_out(command, monkeypatch):
+    write("a.jsonl", [{"id": "\x1b[2J", "text": DOC}])
+    assert "\x1b[2J" in command("score a.jsonl --format csv").out
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    assert '"\\x1b[2J"' in command("score a.jsonl --format csv").out
 
 
 def test_explain_gives_offsets_in_a_markdown_file_in_each_format(command):

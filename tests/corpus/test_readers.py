@@ -21,15 +21,6 @@ RECORDS = [{"id": name, "text": text} for name, text in ROWS]
 JSONL = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in RECORDS)
 
 
-@pytest.fixture
-def texts(tmp_path):
-    def written(name, content, **options):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return list(read(tmp_path / name, ReadOptions(**options)))
-
-    return written
-
-
 def pairs(documents):
     return [(text.id, text.text.replace("\r\n", "\n")) for text in documents]
 
@@ -119,10 +110,11 @@ def test_named_fields_given_sentences_and_missing_texts(texts):
     assert (second.id, second.group, second.text) == (1, "2", "")
 
 
-def test_lines_end_only_at_line_ends(texts):
+def test_line_n_is_row_n_and_ends_only_at_a_line_end(texts):
     assert pairs(texts("a.txt", "One\u2028still.\n\nTwo.", format="lines")) == [
         ("a.txt:1", "One\u2028still."),
-        ("a.txt:2", "Two."),
+        ("a.txt:2", ""),
+        ("a.txt:3", "Two."),
     ]
 
 
@@ -316,9 +308,8 @@ BROKEN = {
     "cut.parquet": (FORMS["plain.parquet"][:-20], r"not a whole parquet file"),
     "empty.jsonl": ("", r"no texts found"),
     "header.csv": ("id,text\n", r"no texts found"),
-    "sheet.xlsx": (FORMS["a.zip"], r"this is a Word, Excel .*Save it as"),
-    "paper.txt": ("%PDF-1.7", r"this is a PDF file"),
-    "page.html": ("<!DOCTYPE html><p>One.", r"this is an HTML"),
+    "sheet.xlsx": (FORMS["a.zip"], r"this is an Excel, .*Save it as"),
+    "letter.txt": ("{\\rtf1 One.}", r"this is an RTF file"),
 }
 
 

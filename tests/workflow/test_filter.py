@@ -24,6 +24,7 @@ ROWS = [
     {"id": 2, "text": CIRCLING, "meta": None},
     {"id": 3, "text": "Hi.", "meta": None},
 ]
+LINES = ["{broken\n", *(json.dumps(row).replace("{", '{ "n":1e400,', 1) + "\r\n" for row in ROWS)]
 RULE = {"min_coherence": 0.001, "keep_unscored": False}
 
 
@@ -37,8 +38,7 @@ def configure(folder, **settings):
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("filter")
     (folder / "crawl/more").mkdir(parents=True)
-    lines = ["{broken", *map(json.dumps, ROWS)]
-    (folder / "crawl/a.jsonl.gz").write_bytes(gzip.compress("\n".join(lines).encode()))
+    (folder / "crawl/a.jsonl.gz").write_bytes(gzip.compress("".join(LINES).encode()))
     pd.DataFrame(ROWS[::-1]).to_parquet(folder / "crawl/more/b $(touch pwned).parquet")
     (folder / "crawl/_SUCCESS").touch()
     configure(folder)
@@ -48,7 +48,7 @@ def folder(tmp_path_factory):
 
 def test_what_passes_is_kept_whole_in_its_own_format(folder):
     kept = folder / "results/demo/filter/kept"
-    assert json.loads(gzip.decompress((kept / "a.jsonl.gz").read_bytes())) == ROWS[0]
+    assert gzip.decompress((kept / "a.jsonl.gz").read_bytes()).decode() == LINES[1]
     (table,) = kept.glob("more/*.parquet")
     frame = pd.read_parquet(table)
     assert (list(frame.id), list(frame.text), list(frame.meta[0]["year"])) == (
@@ -87,7 +87,19 @@ def test_a_new_threshold_scores_nothing_and_a_new_shard_only_itself(folder):
     (folder / "crawl/c.txt").write_text(DOC)
     output = snakemake(folder, "-n", "filter")
     assert output.count("rule filter_score:") == output.count("rule filter_keep:") == 1
-    assert "filter/kept/c.txt.jsonl" in output
+    assert "filter/kept/c.txt\n" in output
+
+
+def test_a_shard_that_cannot_be_read_fails_by_name_and_the_others_are_done(folder):
+    table = f'id;text\r\n007;"{SPEECH.replace(chr(34), "")}"\r\n'.encode()
+    (folder / "crawl/c.txt").unlink(missing_ok=True)
+    (folder / "crawl/bad.jsonl").write_text("not json\nnor this\n")
+    (folder / "crawl/d.csv").write_bytes(table + b"8;Hi.\r\n")
+    kept = "results/demo/filter/kept/d.csv"
+    output = snakemake(folder, "filter", f"{kept}.jsonl", ok=False)
+    assert "crawl/bad.jsonl: none of it can be read" in output
+    assert (folder / kept).read_bytes() == table
+    assert json.loads((folder / f"{kept}.jsonl").read_text())["id"] == "007"
 
 
 @pytest.mark.parametrize(
@@ -95,7 +107,7 @@ def test_a_new_threshold_scores_nothing_and_a_new_shard_only_itself(folder):
     [
         ([], "nothing", "nothing does not exist"),
         (["a.bin"], "crawl", "no file in .*crawl matches"),
-        (["a.csv", "a.csv.jsonl"], "crawl", "would get one name"),
+        (["a.zip", "a.zip.jsonl"], "crawl", "would get one name"),
         (["{a}.csv"], "crawl", "takes the braces in crawl/{a}.csv for a wildcard"),
         (["a.csv"], ".", "would hold the results too"),
     ],

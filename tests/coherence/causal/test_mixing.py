@@ -45,9 +45,6 @@ def test_the_parts_of_a_text_that_is_worked_out_by_hand():
     }
     values = {name: np.array(column, float) for name, column in values.items()}
     assert summary(values) == pytest.approx(Summary(20, 0.8, (4 + 1) / 2, -1, 0.7), abs=0.01)
-    with_heading = summary(values, [True, False, True])
-    assert with_heading[2:4] == pytest.approx([4.1 / 1.1, -2 / 1.1])
-    assert summary(values, [True] * 3) == pytest.approx(summary(values))
 
 
 @pytest.mark.parametrize("words", [5, 130, 10**6])

@@ -9,7 +9,7 @@ _CITATION = (
 )
 _CLOSERS = r"[\"'”’»)\]]*"
 _END = re.compile(
-    rf"(?P<mark>[.!?]++)(?P<closers>{_CLOSERS})(?P<citation>{_CITATION})?"
+    rf"(?<![.!?])(?P<mark>[.!?]++)(?P<closers>{_CLOSERS})(?P<citation>{_CITATION})?"
     r"(?P<gap> *+)(?P<pause>[,;:/] *+)?(?=[\"'“‘(\[]*+(?P<next>\w+))"
 )
 _LAST_CITATION = re.compile(rf"(?P<word>\w*)\)?[.!?]{_CLOSERS}(?P<citation>{_CITATION})$")

@@ -1,5 +1,6 @@
 """The text of a chat record: the assistant's turns, or the user's where prompts are wanted."""
 
+import ast
 import json
 from collections.abc import Mapping
 from contextlib import suppress
@@ -24,10 +25,10 @@ def fields(row: Mapping[str, object]) -> list[str]:
 
 
 def turns(value: object) -> list[Turn]:
-    """Empty, unless the value is a chat. A cell of a CSV file holds one as JSON."""
+    """Empty, unless the value is a chat. A cell of a CSV file holds one as JSON or as Python."""
     if isinstance(value, str) and value.startswith("[{"):
-        with suppress(ValueError, RecursionError):
-            value = json.loads(value)
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            value = ast.literal_eval(value) if value[2:3] == "'" else json.loads(value)
     value = value.tolist() if hasattr(value, "tolist") else value
     if not isinstance(value, list) or not all(isinstance(turn, Mapping) for turn in value):
         return []

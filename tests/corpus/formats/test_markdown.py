@@ -46,7 +46,7 @@ $$
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
 def test_only_prose_is_sentences_and_each_points_into_the_source(ending):
     source = SOURCE.replace("\n", ending)
-    segments = sentences(source, "markdown", "en")
+    segments = list(sentences(source, "markdown", "en"))
     assert [sentence.text for sentence in segments] == [
         "The mill opened early.",
         "It hired ten men & a *boy*.",
@@ -70,7 +70,7 @@ def test_a_full_stop_after_a_link_is_not_found_within_its_target():
 
 def test_a_rule_at_the_top_is_not_front_matter():
     segments = sentences("---\n\nOne day. Two days.\n\n---\n\nThree.", "markdown", "en")
-    assert len(segments) == 3
+    assert len(list(segments)) == 3
 
 
 PIECES = ["Go. ", "a", " ", "\n", "\n\n", "\r", "[", "](x.y)", "![", "]", "*", "`", "<b>", "<a:b>"]
@@ -85,11 +85,37 @@ def test_spans_are_in_order_and_within_any_source(source):
     assert [0, *edges, len(source)] == sorted([0, *edges, len(source)])
 
 
-def test_the_first_sentence_after_a_heading_or_a_rule_opens_a_section():
+def test_the_first_sentence_after_a_heading_or_a_rule_has_it():
     source = "One.\n\n## A\n\n```\nx\n```\n\nTwo. Three.\n\nFour.\n\nB\n=\n\n- Five.\n\n***\n\nSix."
     segments = sentences(source, "markdown", "en")
-    assert [sentence.text for sentence in segments if sentence.opens_section] == [
-        "Two.",
-        "Five.",
-        "Six.",
-    ]
+    assert {sentence.text: sentence.headings for sentence in segments if sentence.headings} == {
+        "Two.": ("A",),
+        "Five.": ("B",),
+        "Six.": ("",),
+    }
+
+
+DIALECTS = {
+    "mdx": 'import Tabs from "@theme/Tabs";\n\n<Tabs items={["A. B."]}>\n\n    One day.\n\n</Tabs>\n\n'
+    "{/* A note. */}\nTwo <Mark>days</Mark>.",
+    "quarto": "::: {.callout-note}\nOne day [@rossi1990, p. 3].\n:::\n\n```{python}\nx.y\n```\n\n"
+    "[Two]{.smallcaps} days.^[An aside. Long.]",
+    "mkdocs": '!!! note "A title. Long."\n\n    One day.\n\n=== "A tab"\n\n    Two days.\n{: .wide }',
+    "hugo": '+++\ntitle = "A. B."\n+++\n{{< figure caption="A mill. Old." >}}\n\n'
+    "{{% note %}}\nOne day.\n{{% /note %}}\n\nTwo days.",
+    "obsidian": "> [!tip] A title.\n> One [[Some Note|day]]. %%A note. Mine.%%\n\n![[mill.png]]\n\n"
+    "==Two== [[days]]. ^a1b2",
+    "licensed": "<!-- A licence. -->\n---\n# A comment\ntitle: A. B.\n---\nOne day. Two days.",
+    "footnotes": "One day.[^a] Two days.\n\n[^a]: An aside.\n\n    More of it.",
+    "html": '<div align="center">\n<p>One day.</p>\n</div>\n\nTwo days.',
+}
+
+
+@pytest.mark.parametrize("name", DIALECTS)
+def test_what_a_dialect_adds_is_not_prose(name):
+    assert [s.text for s in sentences(DIALECTS[name], "markdown", "en")] == ["One day.", "Two days."]
+
+
+def test_a_deep_list_costs_no_prose():
+    source = "".join("  " * level + "- a\n" for level in range(30)) + "\nOne day."
+    assert [s.text for s in sentences(source, "markdown", "en")] == ["a"] * 30 + ["One day."]
