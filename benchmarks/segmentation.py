@@ -43,7 +43,9 @@ def uncorrected(text: str) -> list[str]:
 
 def libraries(data: Path, parser: str) -> dict[str, Split]:
     punkt = pickle.loads((data / "tokenizers/punkt/PY3/english.pickle").read_bytes())
-    senter = spacy.load(parser, exclude=["tok2vec", "tagger", "parser", "lemmatizer", "ner", "attribute_ruler"])
+    senter = spacy.load(
+        parser, exclude=["tok2vec", "tagger", "parser", "lemmatizer", "ner", "attribute_ruler"]
+    )
     senter.enable_pipe("senter")
     return {
         "bridgescore": ours,
@@ -53,7 +55,9 @@ def libraries(data: Path, parser: str) -> dict[str, Split]:
         "nupunkt": nupunkt.sent_tokenize,
         "pysbd": pysbd.Segmenter("en").segment,
         "syntok": lambda text: (
-            "".join(token.value for token in sentence) for paragraph in syntok.analyze(text) for sentence in paragraph
+            "".join(token.value for token in sentence)
+            for paragraph in syntok.analyze(text)
+            for sentence in paragraph
         ),
         "blingfire": lambda text: blingfire.text_to_sentences(text).split("\n"),
         "spacy": lambda text: (sentence.text for sentence in senter(text).sents),
@@ -109,7 +113,9 @@ def genres(files: list[Path], documents: int) -> Iterator[Passage]:
                     yield f"{first[-300:]} {second[:300]}", {size(first[-300:])}
 
 
-def corrections(passages: list[Passage], gold: Cuts, cuts: dict[str, Cuts]) -> Iterator[tuple[str, str, int]]:
+def corrections(
+    passages: list[Passage], gold: Cuts, cuts: dict[str, Cuts]
+) -> Iterator[tuple[str, str, int]]:
     """How often our rules are right where they overrule sentencex.
 
     Brown ends a sentence within '"Why?" Ann asked.', and we do not, so those count apart too.
@@ -119,7 +125,10 @@ def corrections(passages: list[Passage], gold: Cuts, cuts: dict[str, Cuts]) -> I
         return bool(re.match(rf"(?:[\W_]*[^\W_]){{{cut[1]}}}[!?]\"", passages[cut[0]][0]))
 
     moved = cuts["bridgescore"] ^ cuts["bridgescore/uncorrected"]
-    for name, some in (("corrections", moved), ("unquoted_corrections", set(filterfalse(is_quoted, moved)))):
+    for name, some in (
+        ("corrections", moved),
+        ("unquoted_corrections", set(filterfalse(is_quoted, moved))),
+    ):
         right = sum((cut in gold) == (cut in cuts["bridgescore"]) for cut in some)
         yield f"{name}_right", f"{100 * right / len(some):.2f}", len(some)
 
@@ -129,13 +138,17 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="nltk_data, with brown, treebank and punkt")
     parser.add_argument("--genres", type=Path, help="a folder with a file of texts for each genre")
     parser.add_argument("--parser", default="en_core_web_sm", help="spaCy's model")
-    parser.add_argument("--development", action="store_true", help="the half that the rules were written on")
+    parser.add_argument(
+        "--development", action="store_true", help="the half that the rules were written on"
+    )
     arguments = parser.parse_args()
     half = slice(not arguments.development, None, 2)
     corpora = {
         "brown": list(brown(sorted(arguments.data.glob("corpora/brown/c[a-r][0-9][0-9]"))[half])),
         "treebank": list(treebank(sorted(arguments.data.glob("corpora/treebank/raw/wsj_*"))[half])),
-        "genres": list(genres(sorted(arguments.genres.glob("*.jsonl*")), 30)) if arguments.genres else [],
+        "genres": list(genres(sorted(arguments.genres.glob("*.jsonl*")), 30))
+        if arguments.genres
+        else [],
     }
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow(["corpus", "method", "metric", "value", "n"])
@@ -148,23 +161,34 @@ def main() -> None:
             start = time.perf_counter()
             sentences = [list(split(text)) for text, _ in passages]
             seconds[corpus, name] = time.perf_counter() - start
-            cuts[name] = {(number, end) for number, parts in enumerate(sentences) for end in ends(parts)}
+            cuts[name] = {
+                (number, end) for number, parts in enumerate(sentences) for end in ends(parts)
+            }
             right = len(cuts[name] & gold)
             figures = {"recall": 100 * right / len(gold)}
             if corpus != "genres":
                 figures["f1"] = 200 * right / (len(gold) + len(cuts[name]))
                 figures["time_ratio"] = seconds[corpus, name] / seconds[corpus, "bridgescore"]
-            writer.writerows([corpus, name, metric, f"{v:.2f}", len(gold)] for metric, v in figures.items())
+            writer.writerows(
+                [corpus, name, metric, f"{v:.2f}", len(gold)] for metric, v in figures.items()
+            )
         if corpus != "genres":
-            writer.writerows([corpus, "bridgescore", *row] for row in corrections(passages, gold, cuts))
-    texts, scorer = [text for text, true in corpora["brown"] if len(true) > 3][:30], bridgescore.Scorer.load()
+            writer.writerows(
+                [corpus, "bridgescore", *row] for row in corrections(passages, gold, cuts)
+            )
+    texts, scorer = (
+        [text for text, true in corpora["brown"] if len(true) > 3][:30],
+        bridgescore.Scorer.load(),
+    )
     scorer.score(texts[:2])
     times = []
     for work in (lambda: list(map(ours, texts)), lambda: scorer.score(texts)):
         start = time.perf_counter()
         work()
         times.append(time.perf_counter() - start)
-    writer.writerow(["brown", "bridgescore", "share_of_scoring", f"{100 * times[0] / times[1]:.2f}", len(texts)])
+    writer.writerow(
+        ["brown", "bridgescore", "share_of_scoring", f"{100 * times[0] / times[1]:.2f}", len(texts)]
+    )
 
 
 if __name__ == "__main__":

@@ -198,7 +198,10 @@ def test_an_interrupted_run_leaves_the_old_output_and_names_the_partial_one(comm
     write("old.csv", "id,spm\n")
     monkeypatch.setattr("bridgescore.cli.rows.written", interrupted)
     assert "partial results are in" in command("score a.txt -o old.csv", status=130).err
-    assert [Path(n).read_text() for n in ("old.csv", "old.csv.partial")] == ["id,spm\n", "first row"]
+    assert [Path(n).read_text() for n in ("old.csv", "old.csv.partial")] == [
+        "id,spm\n",
+        "first row",
+    ]
 
 
 def test_csv_on_a_terminal_has_its_control_characters_spelled_out(command, monkeypatch):

@@ -72,6 +72,8 @@ def test_parquet_keeps_its_index_types_and_compression(copied, index, compressio
     frame = pd.DataFrame({"text": [*"abc"], "kind": pd.Categorical([*"uvu"])}, index)
     files = [frame.to_parquet(compression=compression)]
     files = [io.BytesIO(content) for content in (*files, copied("a.parquet", *files))]
-    pd.testing.assert_frame_equal(pd.read_parquet(files[1]), frame.iloc[[0, 2]], check_categorical=False)
+    pd.testing.assert_frame_equal(
+        pd.read_parquet(files[1]), frame.iloc[[0, 2]], check_categorical=False
+    )
     before, after = (pq.read_metadata(file).row_group(0).column(0).compression for file in files)
     assert after == before

@@ -27,7 +27,7 @@ def test_a_dotted_name_leads_into_a_row_unless_a_field_has_it_whole(texts):
     documents = texts("a.json", json.dumps(rows), text_field="doc.text", id_field="doc.n.-1")
     assert (bodies(documents), documents[0].id) == (["a", "b", ""], 2)
     with pytest.raises(InputError, match=r"among 'Doc\.text', 'Doc\.n'"):
-        texts("a.json", json.dumps(rows[:1]))
+        texts("a.json", json.dumps(rows[:1] * 2))
 
 
 TURNS = [("system", "Be brief."), ("user", "Why?"), ("assistant", "So."), ("assistant", "Thus.")]
@@ -46,7 +46,6 @@ CHATS = {
             ]
         }
     ),
-    "bare.jsonl": json.dumps(MESSAGES) + "\n",
     "cell.csv": pd.DataFrame({"messages": [json.dumps(MESSAGES)]}).to_csv(),
     "python.csv": pd.DataFrame({"messages": [MESSAGES]}).to_csv(),
     "column.parquet": pd.DataFrame({"messages": [MESSAGES]}).to_parquet(),
@@ -57,6 +56,10 @@ CHATS = {
 def test_a_chat_is_the_assistants_turns_or_the_users_prompts(texts, name):
     assert bodies(texts(name, CHATS[name])) == ["So.\n\nThus."]
     assert bodies(texts(name, CHATS[name], prompts=True)) == ["Why?"]
+
+
+def test_a_line_may_be_a_bare_list_of_turns(texts):
+    assert bodies(texts("a.jsonl", f"{json.dumps(MESSAGES)}\n" * 2)) == ["So.\n\nThus."] * 2
 
 
 TABLES = {
@@ -72,7 +75,11 @@ TABLES = {
 
 @pytest.mark.parametrize("name", TABLES)
 def test_a_table_in_any_layout_has_its_rows_and_ids(texts, name):
-    assert [(int(t.id), t.text) for t in texts(name, TABLES[name])] == [(7, DOC), (8, DOC), (9, DOC)]
+    assert [(int(t.id), t.text) for t in texts(name, TABLES[name])] == [
+        (7, DOC),
+        (8, DOC),
+        (9, DOC),
+    ]
 
 
 def test_one_record_of_sentences_is_no_table(texts):

@@ -1,19 +1,19 @@
 import os
 import re
-from unittest.mock import Mock
-import sentencex
-from bridgescore.scoring import documents
-from bridgescore.corpus.source import Text
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import pytest
+import sentencex
 from hypothesis import example, given
 from hypothesis import strategies as st
 
 from bridgescore.corpus import sentences as splitter
 from bridgescore.corpus.segmentation import normalise, segment
+from bridgescore.corpus.source import Text
 from bridgescore.corpus.splits import passages
+from bridgescore.scoring import documents
 from samples import DOC, ROOT
 
 FOUR = ["The mill opened in May.", "It hired ten men.", "Trade grew.", "It shut in June."]

@@ -50,7 +50,9 @@ def test_a_sentence_runs_over_columns_and_pages_past_all_that_is_not_prose(tmp_p
 
 
 def test_a_hyphen_at_the_end_of_a_line_stays_only_where_it_belongs(tmp_path):
-    text = "The keeper of the lamp was a very well-\nknown woman in all of the neigh-\nbouring towns."
+    text = (
+        "The keeper of the lamp was a very well-\nknown woman in all of the neigh-\nbouring towns."
+    )
     assert opened(tmp_path / "a.pdf", pdf(lines(text))).texts == [
         "The keeper of the lamp was a very well-known woman in all of the neighbouring towns."
     ]

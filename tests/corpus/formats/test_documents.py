@@ -107,7 +107,9 @@ def spoiled(content):
     return content[:at] + bytes(20) + content[at + 20 :]
 
 
-LOCK = f"/ID [<00><00>] /Encrypt <</Filter /Standard /V 1 /R 2 /P -4 /O <{'1' * 64}> /U <{'2' * 64}>>>"
+LOCK = (
+    f"/ID [<00><00>] /Encrypt <</Filter /Standard /V 1 /R 2 /P -4 /O <{'1' * 64}> /U <{'2' * 64}>>>"
+)
 DRM = {"META-INF/encryption.xml": '<e><CipherReference URI="b/part%201.xhtml"/></e>'}
 UNREADABLE = {
     "cut.docx": (SAVED["a.docx"][:-200], "not a whole Word file"),
@@ -199,7 +201,9 @@ def naming(file, address):
     page = f'<p>{A}&a;</p><iframe src="{file}"></iframe><img src="{address}">'
     return {
         "a.docx": docx(paragraph(A), paragraph("<w:r><w:t>&a;&b;</w:t></w:r>"), prolog=entities),
-        "a.epub": epub(page.replace("&a;", ""), more={"META-INF/encryption.xml": f"{entities}<d>&b;</d>"}),
+        "a.epub": epub(
+            page.replace("&a;", ""), more={"META-INF/encryption.xml": f"{entities}<d>&b;</d>"}
+        ),
         "a.html": f'<!DOCTYPE html SYSTEM "{address}">{page.replace("&a;", "")}',
         "a.tex": f"{A} \\input{{{file}}} \\include{{{file}}} \\lstinputlisting{{{file}}}",
         "a.rst": f"{A}\n\n.. include:: {file}\n\n.. raw:: html\n   :url: {address}\n\n"

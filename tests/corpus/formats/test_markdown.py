@@ -113,7 +113,10 @@ DIALECTS = {
 
 @pytest.mark.parametrize("name", DIALECTS)
 def test_what_a_dialect_adds_is_not_prose(name):
-    assert [s.text for s in sentences(DIALECTS[name], "markdown", "en")] == ["One day.", "Two days."]
+    assert [s.text for s in sentences(DIALECTS[name], "markdown", "en")] == [
+        "One day.",
+        "Two days.",
+    ]
 
 
 def test_a_deep_list_costs_no_prose():

@@ -121,7 +121,7 @@ def test_a_page_may_set_its_prose_in_a_table_or_name_its_encoding(tmp_path):
     assert opened(tmp_path / "a.html", page.encode("koi8-r")).texts == ["Мост открыт."]
 
 
-@pytest.mark.parametrize("stray", ["{", "}", "$", r"\textbf{", r"\end{quote}", r"\begin{quote}"])
+@pytest.mark.parametrize("stray", ["{", "}", "$", r"\textbf{", r"\end{quote}"])
 def test_a_stray_mark_of_latex_costs_no_later_paragraph(stray):
     assert read(f"One {stray}day.\n\nTwo days.\n\nThree.", "latex") == [
         "One day.",

@@ -24,7 +24,9 @@ def _set(words: str) -> frozenset[str]:
 
 
 # Abbreviations, by what follows them. The first kind never ends a sentence.
-_LEADING = _set("Mr Mrs Ms Atty Wm Jas Chas Thos Geo Messrs Mme Mlle Prof Rev Hon Lt Sgt Capt Cmdr Mt e.g i.e cf viz vs v")
+_LEADING = _set(
+    "Mr Mrs Ms Atty Wm Jas Chas Thos Geo Messrs Mme Mlle Prof Rev Hon Lt Sgt Capt Cmdr Mt e.g i.e cf viz vs v"
+)
 _BEFORE_NAME = _set("Dr Drs St Ste Ft Gen Col Maj Adm Cpl Pvt Gov Sen Sens Rep Reps Fr Supt Pres")
 _BEFORE_NUMBER = _set(
     "no nos fig figs eq eqs eqn eqns vol vols p pp ch chap chaps sec secs sect art para ref refs "
@@ -112,7 +114,9 @@ def _ends_sentence(end: re.Match[str], english: bool, capitalises: bool) -> bool
         return False if quoted or (following[0].islower() and (capitalises or named)) else None
     if end["closers"]:
         return None
-    if following[0].islower() and re.search(r"\d[ -]?[a-z]{2}$", text[max(end.start() - 4, 0) : end.start()]):
+    if following[0].islower() and re.search(
+        r"\d[ -]?[a-z]{2}$", text[max(end.start() - 4, 0) : end.start()]
+    ):
         return False if capitalises else None  # a unit
     return _ends_after(word, following, text[end.end("next") : end.end("next") + 1] == ".")
 

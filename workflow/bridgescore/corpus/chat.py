@@ -7,7 +7,8 @@ from contextlib import suppress
 
 Turn = tuple[str, object]  # who speaks, and what
 
-_FIELDS = ("messages", "conversations", "conversation", "chat", "dialog", "dialogue", "turns")
+FIELDS = ("messages", "conversations", "conversation")
+_FIELDS = (*FIELDS, "chat", "dialog", "dialogue", "turns")
 _SPEAKERS, _CONTENTS = ("role", "from", "speaker", "author"), ("content", "value", "text", "parts")
 _ASSISTANTS = {"assistant", "gpt", "chatgpt", "model", "bot", "chatbot", "ai", "bard", "bing"}
 _USERS = {"user", "human", "prompter"}

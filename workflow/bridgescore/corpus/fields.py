@@ -27,7 +27,7 @@ def folded(name: str) -> str:
 
 def text_names(options: ReadOptions) -> tuple[str, ...]:
     """Folded names that the text field may have."""
-    usual = _PREFERRED + _PROMPTS * options.prompts + _LIKELY
+    usual = _PREFERRED + _PROMPTS * options.prompts + _LIKELY + chat.FIELDS
     return (folded(options.text_field),) if options.text_field else usual
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import ijson
 
-from bridgescore.corpus import fields
+from bridgescore.corpus import chat, fields
 from bridgescore.corpus.decoding import Line, lines, pieces
 from bridgescore.corpus.entries import Entry
 from bridgescore.corpus.formats import json_tables
@@ -55,8 +55,10 @@ def _is_spread(first: Line, rest: Iterator[Line]) -> bool:
         return (
             first.ends_line and not text.endswith("}") and not next(following, "").startswith("{")
         )
-    if first.ends_line and re.fullmatch(r'\[\s*".*"\s*\]', text):
-        return not next(following, "")  # one line of texts, or a line of sentences for each
+    if first.ends_line and (re.fullmatch(r'\[\s*".*"\s*\]', text) or chat.turns(text)):
+        return not next(
+            following, ""
+        )  # one line of texts, or a line of sentences or turns for each
     return text.startswith("[")
 
 

@@ -29,10 +29,10 @@ _SILENT = {
     "*[{": "label index footnote footnotetext endnote thanks marginpar todo caption title author "
     "date affiliation address institute email keywords includegraphics vspace hspace input include "
     "subfile bibliography bibliographystyle addbibresource usepackage pagestyle thispagestyle "
-    "pagenumbering color sout deleted SweaveOpts linespread hyphenation pdfinfo"
-    " hypersetup",
+    "pagenumbering color sout deleted SweaveOpts linespread hyphenation pdfinfo "
+    "hypersetup lstinputlisting verbatiminput VerbatimInput includepdf",
     "": "maketitle tableofcontents today",
-    "{{": "setlength addtolength setcounter addtocounter markboth fontsize epigraph",
+    "{{": "setlength addtolength setcounter addtocounter markboth fontsize epigraph inputminted",
     "{{{": "addcontentsline",
     "[{[{": "newtheorem",
 }

@@ -20,9 +20,10 @@ REASONING = (
 _INLINE = "a|b|i|u|em|strong|span|font|code|tt|small|big|mark|abbr|cite|sub|img"
 _LEFTOVERS = re.compile(
     # The tags of one letter are how summarisation corpora and tokenisers part sentences.
-    rf"(?P<paragraph>{REASONING}|(?<!`)</?[pPqnts]>)"
-    r"|(?P<line>(?<!`)(?i:<br ?/?>|<newline>|<nl>|NEWLINE_CHAR))"
-    rf"|(?P<nothing>\xad\s*|(?<!`)</?(?:{_INLINE})(?: [a-z-]+=[^<>]{{0,2000}})?>)"
+    rf"(?P<paragraph>{REASONING}|</?[pPqnts]>)"
+    r"|(?P<code>(?<!`)`[^`\s][^`\r\n]{0,200}(?<! )`)"
+    r"|(?P<line>(?i:<br ?/?>|<newline>|<nl>|NEWLINE_CHAR))"
+    rf"|(?P<nothing>\xad\s*|</?(?:{_INLINE})(?: [a-z-]+=[^<>]{{0,2000}})?>)"
     r"|(?P<entity>&(?:[a-zA-Z]{2,8}|#\d{2,6}|#x[\da-fA-F]{2,5});)"
     r"|(?<=\w)-(?P<wrap>[ \t]*(?:\r\n|[\r\n])[ \t\f]*)(?=(?!(?:and|or|to)\s)(?P<after>\w[\w-]*))"
     # What a PDF's text has between two pages, where a sentence goes on.
@@ -92,6 +93,8 @@ def blocks(source: str) -> Iterator[Block]:
     """All of it, less what a scraper, a tokeniser, a printer or a model has left in it."""
     collector, hyphens = Collector(source), Hyphens(source)
     for match in _LEFTOVERS.finditer(source):
+        if match["code"]:
+            continue
         if match["entity"]:
             replacement = html.unescape(match[0])
         elif match["wrap"]:
