@@ -5,10 +5,11 @@ from samples import STORY
 
 
 def test_word_has_its_changes_accepted_and_only_its_prose(tmp_path):
+    raised = '<w:vertAlign w:val="superscript"/>'
     changed = (
         f"{run('It hired ')}<w:del><w:r><w:delText>nine</w:delText></w:r></w:del>"
         f"<w:ins>{run('ten')}</w:ins><w:hyperlink>{run(' men.')}</w:hyperlink>"
-        f"{run('12', '<w:vertAlign w:val=%r/>' % 'superscript')}{run(' Unseen.', '<w:vanish/>')}"
+        f"{run('12', raised)}{run(' Unseen.', '<w:vanish/>')}"
         "<w:r><w:instrText>PAGEREF a</w:instrText></w:r>"
     )
     cell = f"<w:tc>{paragraph('A cell.')}</w:tc>"

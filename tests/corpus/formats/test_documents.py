@@ -208,7 +208,8 @@ def naming(file, address):
         "a.tex": f"{A} \\input{{{file}}} \\include{{{file}}} \\lstinputlisting{{{file}}}",
         "a.rst": f"{A}\n\n.. include:: {file}\n\n.. raw:: html\n   :url: {address}\n\n"
         f".. csv-table::\n   :url: {address}\n\n.. figure:: {file}\n   :figwidth: image\n",
-        "a.md": f'{A}\n\n--8<-- "{file}"\n\n{{{{< include {file} >}}}}\n\n![[{file}]] ![]({address})',
+        "a.md": f'{A}\n\n--8<-- "{file}"\n\n{{{{< include {file} >}}}}\n\n'
+        f"![[{file}]] ![]({address})",
     }
 
 

@@ -96,11 +96,13 @@ def test_the_first_sentence_after_a_heading_or_a_rule_has_it():
 
 
 DIALECTS = {
-    "mdx": 'import Tabs from "@theme/Tabs";\n\n<Tabs items={["A. B."]}>\n\n    One day.\n\n</Tabs>\n\n'
+    "mdx": 'import Tabs from "@theme/Tabs";\n\n<Tabs items={["A. B."]}>\n\n'
+    "    One day.\n\n</Tabs>\n\n"
     "{/* A note. */}\nTwo <Mark>days</Mark>.",
     "quarto": "::: {.callout-note}\nOne day [@rossi1990, p. 3].\n:::\n\n```{python}\nx.y\n```\n\n"
     "[Two]{.smallcaps} days.^[An aside. Long.]",
-    "mkdocs": '!!! note "A title. Long."\n\n    One day.\n\n=== "A tab"\n\n    Two days.\n{: .wide }',
+    "mkdocs": '!!! note "A title. Long."\n\n    One day.\n\n'
+    '=== "A tab"\n\n    Two days.\n{: .wide }',
     "hugo": '+++\ntitle = "A. B."\n+++\n{{< figure caption="A mill. Old." >}}\n\n'
     "{{% note %}}\nOne day.\n{{% /note %}}\n\nTwo days.",
     "obsidian": "> [!tip] A title.\n> One [[Some Note|day]]. %%A note. Mine.%%\n\n![[mill.png]]\n\n"

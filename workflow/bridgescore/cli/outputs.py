@@ -22,19 +22,7 @@ _BINARY = {
     *(suffix for suffix, name in SUFFIXES.items() if name in BINARY),
     *COMPRESSED,
     *ARCHIVES,
-    *(
-        ".xlsx",
-        ".xlsm",
-        ".xls",
-        ".ods",
-        ".numbers",
-        ".doc",
-        ".odt",
-        ".rtf",
-        ".feather",
-        ".pkl",
-        ".png",
-    ),
+    *".xlsx .xlsm .xls .ods .numbers .doc .odt .rtf .feather .pkl .png".split(),
 }
 _TEXT: dict[str, Any] = {"encoding": "utf-8", "errors": "backslashreplace", "newline": ""}
 # How the output of each subcommand starts.
@@ -63,7 +51,8 @@ class Output:
             and SUFFIXES.get(suffix, "text") != "text"
         ):
             raise InputError(
-                f"{self._path}: cannot write {suffix}; the formats are {', '.join(arguments.formats)}. "
+                f"{self._path}: cannot write {suffix}; "
+                f"the formats are {', '.join(arguments.formats)}. "
                 + ("Choose another name." if suffix in _BINARY else "Name one with --format.")
             )
         if self._path.is_dir() or not self._path.parent.is_dir():

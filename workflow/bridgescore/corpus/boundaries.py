@@ -25,7 +25,8 @@ def _set(words: str) -> frozenset[str]:
 
 # Abbreviations, by what follows them. The first kind never ends a sentence.
 _LEADING = _set(
-    "Mr Mrs Ms Atty Wm Jas Chas Thos Geo Messrs Mme Mlle Prof Rev Hon Lt Sgt Capt Cmdr Mt e.g i.e cf viz vs v"
+    "Mr Mrs Ms Atty Wm Jas Chas Thos Geo Messrs Mme Mlle Prof Rev Hon Lt Sgt Capt Cmdr Mt "
+    "e.g i.e cf viz vs v"
 )
 _BEFORE_NAME = _set("Dr Drs St Ste Ft Gen Col Maj Adm Cpl Pvt Gov Sen Sens Rep Reps Fr Supt Pres")
 _BEFORE_NUMBER = _set(
@@ -39,9 +40,9 @@ _OTHER = _set(
 )
 # Words that sentencex takes for abbreviations.
 _ORDINARY = _set(
-    "me ill may no man miss mass wash ore pa ma la sat sun wed mar art fig gen mine in on or hon "
-    "ok id md de ed al con cal col dak penn tab ex etc arc bart brig bros cap car is it so us"
-) - _set("al bros col ed etc gen hon md")
+    "me ill may no man miss mass wash ore pa ma la sat sun wed mar art fig mine in on or ok id de "
+    "con cal dak penn tab ex arc bart brig cap car is it so us"
+)
 # Words that start sentences and are hardly ever part of a name.
 _STARTERS = _set(
     "A About According After Again All Also Although Among An And Another Any As At Because "
@@ -59,9 +60,10 @@ _AFTER_TIME = re.compile(
 )
 _SPEAKER = re.compile(
     r"(?:(?:Mrs?|Ms|Dr)\. )?(?:(?!(?:He|She|They|We|The|Then|But|And|No\w*)\b)[A-Z][\w'’-]* ){1,3}"
-    r"(?:\w+ly )?(?:said|says|ask(?:ed|s)|answer(?:ed|s)|repl(?:ied|ies)|cri(?:ed|es)|shout(?:ed|s)"
-    r"|whisper(?:ed|s)|exclaim(?:ed|s)|yell(?:ed|s)|called|screamed|muttered|murmured|demanded"
-    r"|[ie]nquired|added|snapped|repeated|wondered|insisted|gasped|roared|begged|told)\b(?! nothing)"
+    r"(?:\w+ly )?(?:said|says|ask(?:ed|s)|answer(?:ed|s)|repl(?:ied|ies)|cri(?:ed|es)"
+    r"|shout(?:ed|s)|whisper(?:ed|s)|exclaim(?:ed|s)|yell(?:ed|s)|called|screamed|muttered"
+    r"|murmured|demanded|[ie]nquired|added|snapped|repeated|wondered|insisted|gasped"
+    r"|roared|begged|told)\b(?! nothing)"
 )
 
 

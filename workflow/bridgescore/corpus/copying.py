@@ -28,7 +28,7 @@ class _Member(NamedTuple):
 
 
 def copy(entry: Entry, options: ReadOptions, kept: Sequence[bool], out: IO[bytes]) -> None:
-    """`kept` has a flag for each text. A file that is one document is copied whole or not at all."""
+    """`kept` has a flag for each text. A single document is copied whole or not at all."""
     with entry.open() as stream:
         name = readers.format_of(entry, stream, options)
         if name == "parquet":

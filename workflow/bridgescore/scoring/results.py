@@ -59,7 +59,7 @@ class Transition:
     sentence: str
     """These two are as the backbone reads them: on one line, with plain quotes and no markup."""
     place: str = ""
-    """Where a reader finds the sentence: "line 7", or in a PDF or Word file its page or paragraph."""
+    """Where a reader finds the sentence, such as "line 7", "page 2" or "paragraph 12"."""
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,10 @@ from bridgescore.corpus.formats.zipped import Package
 from bridgescore.corpus.source import ReadOptions, Text
 from bridgescore.errors import InputError
 
-_NOT_PROSE = "cover|title-?page|toc|copyright-page|colophon|imprint|index|bibliography|(?:end|foot|rear)?notes|lo[it]"
+_NOT_PROSE = (
+    "cover|title-?page|toc|copyright-page|colophon|imprint|index|bibliography"
+    "|(?:end|foot|rear)?notes|lo[it]"
+)
 _DECLARED = re.compile(rf"<(?:body|section)\b[^>]*epub:type=[\"'][^\"']*\b(?:{_NOT_PROSE})\b")
 
 

@@ -16,7 +16,8 @@ MAX_BYTES = 200_000_000
 
 REFERENCES = re.compile(r"(?i)[\d. ]*(?:references|bibliography|works cited|literature cited)\W*")
 CAPTION = re.compile(
-    r"(?i:figure|fig\.|table|listing|algorithm) ?[A-Z]?[\dIVX]+(?:[.-]\d+)*(?::|\.? [-–—|]|\.? [A-Z](?![A-Z]))"
+    r"(?i:figure|fig\.|table|listing|algorithm) ?[A-Z]?[\dIVX]+(?:[.-]\d+)*"
+    r"(?::|\.? [-–—|]|\.? [A-Z](?![A-Z]))"
 )
 
 

@@ -36,12 +36,15 @@ _SKIPPED = _SKIPPED_BLOCKS | set(
 _BREAKS = _HEADINGS | _PARAGRAPHS | _CONTAINERS | _SKIPPED_BLOCKS
 _FURNITURE = re.compile(  # in a class, an id, a role or an EPUB type
     r"(?i)(?<![a-z])(?:nav|navbar|navigation|navbox|navheader|navfooter|menu|sidebar|sphinxsidebar"
-    r"|footer|banner|tagline|masthead|contentinfo|complementary|breadcrumbs?|toc|toctree|cookies?|consent|comments"
+    r"|footer|banner|tagline|masthead|contentinfo|complementary|breadcrumbs?|toc|toctree"
+    r"|cookies?|consent|comments"
     r"|share|social|related|newsletter|ads?|advert\w*|promo|byline|caption|hatnote|infobox|catlinks"
-    r"|(?:foot|end|rear)notes?|reflist|references|bibliography|boilerplate|copyright|index|code)(?![a-z])"
+    r"|(?:foot|end|rear)notes?|reflist|references|bibliography|boilerplate|copyright|index|code)"
+    r"(?![a-z])"
 )
 _MARKS = re.compile(
-    r"(?i)noteref|footnote|headerlink|editsection|page(?:num|break)|sr-only|katex-html|link-target|math display"
+    r"(?i)noteref|footnote|headerlink|editsection|page(?:num|break)|sr-only|katex-html"
+    r"|link-target|math display"
 )
 _EMPHASES = {"link": ("a", "code", "tt"), "bold": ("b", "strong")}
 _TAG = re.compile(r"<[a-zA-Z/!]")

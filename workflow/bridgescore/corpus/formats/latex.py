@@ -52,7 +52,8 @@ _HIDDEN = re.compile(
     r"|\\iffalse\b(?s:.*?)(?:\\fi\b|\Z)|(?m:^)<<[^\r\n]*>>=(?s:.*?)(?:(?m:^)@|\Z)"
     rf"|\\(?:(?:re)?newcommand|providecommand|DeclareRobustCommand|def)\*?\s*\{{?\\(?P<macro>[a-zA-Z@]+)\}}?"
     rf"(?P<arguments>(?:\s*\[[^\]]*\]|#\d)*)\s*(?P<body>{_GROUP})"
-    rf"|\\Sexpr{_GROUP}|(?m:^)\\(?!begin|href|textcolor)[a-zA-Z]+(?:\{{[^{{}}.]*\}}){{2,}}[ \t]*(?![^\r\n])"
+    rf"|\\Sexpr{_GROUP}"
+    r"|(?m:^)\\(?!begin|href|textcolor)[a-zA-Z]+(?:\{[^{}.]*\}){2,}[ \t]*(?![^\r\n])"
     # A stray dollar sign would turn all the prose after it into a formula.
     r"|(?P<formula>\$\$(?s:.){1,5000}?\$\$|\$(?:[^$\\\n%]|\\.|%.*|\n(?!\s*\n)){1,2000}+\$)|\$"
     rf"|(?P<kept>\\(?:verb\*?(?P<edge>[^a-z\s]).*?(?P=edge)|(?:url|href)\{{[^{{}}]*\}}|.)|%[^\r\n]*)"

@@ -22,7 +22,8 @@ from bridgescore.errors import InputError
 
 _DEEPEST = 100  # levels, of which a list within a list takes two
 _TARGET = re.compile(r"\](?:\((?:[^()\"]|\([^()]*\)|\"[^\"]*\")*+\)|\[[^\]]*\])?")
-_NOT_PROSE = re.compile(  # an address, a table of contents or an entry of one, or LaTeX's page break
+# An address, a table of contents or an entry of one, or LaTeX's page break.
+_NOT_PROSE = re.compile(
     r"https?://\S+|\[(?:TOC|\[_?TOC_?\])\]|\[[^\[\]]*[^\[\].!?]\]\([^()]*\)|\\[a-z]+(?:\{\w*\})?"
 )
 _OPENINGS = ("paragraph_open", "heading_open", "admonition_title_open", "dt_open")

@@ -10,7 +10,12 @@ _START, _REST = r"(?<![^\r\n])", r"[^\r\n]*"
 _BRACES = r"\{(?:[^{}]++|\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\})*+\}"
 _BRACKETS = r"\[(?:[^\[\]]++|\[[^\[\]]*+\])*+\]"
 _TO_BLANK_LINE = rf"{_REST}(?:(?:\r\n|[\r\n])[ \t]*+\S{_REST})*+"
-_NEARBY = r"(?s:.){0,20000}?"  # so that a mark which is never closed costs little
+
+
+def _enclosed(opening: str, closing: str, again: str = "") -> str:
+    """The search ends at the next opening, so that marks which are never closed cost little."""
+    return rf"{opening}(?:(?!{again or opening})(?s:.)){{0,20000}}?{closing}"
+
 
 _FRONT_MATTER = (
     r"\A(?:\s*+<!--(?s:.*?)-->)?\s*+(?P<rule>---|\+\+\+)[ \t]*+[\r\n]++"
@@ -18,26 +23,43 @@ _FRONT_MATTER = (
     rf"{_START}(?:(?P=rule)|\.\.\.)[ \t]*(?![^\r\n])"
 )
 _CODE = (
-    rf"{_START}[ \t>]*+(?P<fence>`{{3,}}+(?![^\r\n]*`)|~{{3,}}+)(?s:.*?)(?:{_START}[ \t>]*+(?P=fence)|\Z)"
+    rf"{_START}[ \t>]*+(?P<fence>`{{3,}}+(?![^\r\n]*`)|~{{3,}}+)"
+    rf"(?s:.*?)(?:{_START}[ \t>]*+(?P=fence)|\Z)"
     r"|(?<!`)(?P<ticks>`++)(?:[^\r\n]|\r?\n(?!\r?\n)){1,1000}?(?<!`)(?P=ticks)(?!`)|\\."
 )
+_MDX_COMMENT = _enclosed(r"\{/\*", r"\*/\}")
+_SHORTCODES = "highlight|code|code-toggle|mermaid|katex|math|comment"  # whose content is not prose
 _MDX = (
     rf"{_START}(?:import (?:[\w*{{][^.\r\n]*?\bfrom )?['\"]|import \{{\s*[\r\n]"
     rf"|export (?:const|let|default|function|async)\b){_TO_BLANK_LINE}"
-    rf"|\{{/\*{_NEARBY}\*/\}}|{_START}[ \t]*+</?>"
-    rf"|</[A-Z][\w.]*>|(?<!\w)<[A-Z][a-z][\w.]*+(?:\s(?:[^<>{{\"']++|{_BRACES}|\"[^\"]*+\"|'[^']*+')*+|/)?>"
+    rf"|{_MDX_COMMENT}|{_START}[ \t]*+</?>|</[A-Z][\w.]*>"
+    rf"|(?<!\w)<[A-Z][a-z][\w.]*+(?:\s(?:[^<>{{\"']++|{_BRACES}|\"[^\"]*+\"|'[^']*+')*+|/)?>"
 )
 _NOT_PROSE = [
     _FRONT_MATTER,
     REASONING,
-    rf"<!--{_NEARBY}-->",
-    rf"%%{_NEARBY}%%|!\[\[[^\]\r\n]{{1,300}}\]\]| \^[\w-]+(?![^\r\n])",  # Obsidian
+    _enclosed("<!--", "-->"),
+    _enclosed("%%", "%%"),
+    r"!\[\[[^\]\r\n]{1,300}\]\]| \^[\w-]+(?![^\r\n])",  # Obsidian
     rf"(?<=>) ?\[![\w-]+\]{_REST}",  # the title of a callout
-    rf"{_START}[ \t]*+(?::::|///(?: |(?![^\r\n]))|--8<--|\*\[[^\]\r\n]+\]:){_REST}",  # admonitions, snippets
-    rf"\{{\{{[<%] *(?P<short>highlight|code|code-toggle|mermaid|katex|math|comment)\b{_NEARBY}/(?P=short) *[>%]\}}\}}",
-    rf"\{{% *(?P<liquid>highlight|comment)\b{_NEARBY}end(?P=liquid) *%\}}",
-    r"\{\{[<%](?s:.){0,2000}?[>%]\}\}|\{%[^\r\n]{0,500}?%\}",  # Hugo, Jekyll
-    rf"\$\${_NEARBY}\$\$|{_START}\\begin\{{(?P<display>[a-z]+\*?)\}}{_NEARBY}\\end\{{(?P=display)\}}",
+    # admonitions, snippets and abbreviations
+    rf"{_START}[ \t]*+(?::::|///(?: |(?![^\r\n]))|--8<--|\*\[[^\]\r\n]+\]:){_REST}",
+    _enclosed(
+        rf"\{{\{{[<%] *(?P<short>{_SHORTCODES})\b",
+        r"/(?P=short) *[>%]\}\}",
+        r"\{\{[<%] *(?P=short)\b",
+    ),
+    _enclosed(
+        r"\{% *(?P<liquid>highlight|comment)\b", r"end(?P=liquid) *%\}", r"\{% *(?P=liquid)\b"
+    ),
+    _enclosed(r"\{\{[<%]", r"[>%]\}\}"),  # Hugo
+    r"\{%(?:(?!\{%)[^\r\n]){0,500}?%\}",  # Jekyll
+    _enclosed(r"\$\$", r"\$\$"),
+    _enclosed(
+        rf"{_START}\\begin\{{(?P<display>[a-z]+\*?)\}}",
+        r"\\end\{(?P=display)\}",
+        r"\\begin\{(?P=display)\}",
+    ),
     rf"\^{_BRACKETS}|\[\^[^\]\s]{{1,100}}\](?!:)",  # a footnote, and the mark of one
     r" ?\[[^\[\]@]{0,40}(?<![\w.])-?@\w[^\[\]]{0,300}\](?![(\[])",  # a citation
     r"\{(?::|[#.][a-z]|[a-z-]+=[\"'\w])[^{}\r\n]{0,300}\}",  # attributes
@@ -48,7 +70,8 @@ _MARKUP = re.compile(
     r"|(?<!`)`(?:r|\{r\}|\{python\}) [^`\r\n]{1,300}`"
     rf"|(?P<code>{_CODE})"
     r"|\[\[(?:[^\[\]|\r\n]{1,200}\|)?(?P<link>[^\[\]\r\n]{1,200})\]\]"
-    r"|(?<![\w=])==(?P<marked>[^\s=][^=\r\n]{0,500})(?<! )==|\[(?P<span>[^\[\]\r\n]{1,300})\]\{[.#][^{}\r\n]*\}"
+    r"|(?<![\w=])==(?P<marked>[^\s=][^=\r\n]{0,500})(?<! )=="
+    r"|\[(?P<span>[^\[\]\r\n]{1,300})\]\{[.#][^{}\r\n]*\}"
     rf"|{_START}[ \t]*+(?P<tab>===)(?=[!+]? \")"
 )
 

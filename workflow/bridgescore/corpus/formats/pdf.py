@@ -90,7 +90,8 @@ def _pages(content: bytes) -> Iterator[dict[str, Any]]:
                 yield page
             if process.wait():
                 raise InputError(
-                    f"it is damaged, or needs more than {MAX_MEMORY // 10**6} MB or {MAX_SECONDS} seconds, the limit"
+                    f"it is damaged, or needs more than {MAX_MEMORY // 10**6} MB "
+                    f"or {MAX_SECONDS} seconds, the limit"
                 )
         finally:
             process.kill()

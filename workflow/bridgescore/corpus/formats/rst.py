@@ -18,9 +18,11 @@ from bridgescore.errors import InputError
 _LONGEST_PARAGRAPH = 50_000  # characters; the parser's time grows with their square
 # Without its first line, the body of such a directive is a quotation, which docutils knows.
 _SPHINX = re.compile(
-    r"(?m)^[ \t]*\.\. (?:seealso|only|tabs?|tab-set|tab-item|dropdown|glossary|version(?:added|changed)"
-    r"|deprecated|impl-detail|(?:\w+:)?(?:function|class(?=:: .*[(A-Z])|method|attribute|exception|data"
-    r"|option|envvar|describe|directive|confval|classmethod|decorator))::.*(?:\n[ \t]+:[\w-]+:(?: .*)?$)*"
+    r"(?m)^[ \t]*\.\. (?:seealso|only|tabs?|tab-set|tab-item|dropdown|glossary"
+    r"|version(?:added|changed)|deprecated|impl-detail"
+    r"|(?:\w+:)?(?:function|class(?=:: .*[(A-Z])|method|attribute|exception|data"
+    r"|option|envvar|describe|directive|confval|classmethod|decorator))::.*"
+    r"(?:\n[ \t]+:[\w-]+:(?: .*)?$)*"
 )
 _ROLE = re.compile(r"(?s):(?P<role>[\w:+.-]+):`[~!]?(?P<text>.*?)(?:\s*<[^<>]*>)?`")
 _SKIPPED = (
