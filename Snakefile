@@ -22,12 +22,13 @@ report: "workflow/captions/workflow.rst"
 
 
 rule all:
-    """Tables, figures, models, and the summary of what was used and chosen."""
+    """Tables, figures, models, a summary, and the coherence of each of your own documents."""
     default_target: True
     input:
         TABLES_OF["all"],
         rules.figures.output,
         rules.summary.output,
+        expand(rules.documents_report.output, corpus=SCORED),
         expand(
             rules.save_model.output.description,
             zip,
@@ -42,10 +43,18 @@ rule coherence:
         TABLES_OF["coherence"],
 
 
+rule documents:
+    """The coherence of each document of your own corpora, as a table and a report."""
+    input:
+        required(SCORED, "a corpus of your own, or one in `documents.corpora`", "pipeline.md"),
+        expand(rules.documents_report.output, corpus=SCORED),
+
+
 rule causal:
     """A model like the default one, and its tables."""
     input:
         rules.causal_model.output,
+        rules.findings_fit.output if PLANTED_SETS["set"] else [],
         TABLES_OF["causal"],
 
 
@@ -84,6 +93,7 @@ rule fetch:
         expand(rules.fetch_ood_model.output, model=OOD_MODELS),
         rules.fetch_causal_backbone.output if CAUSAL else [],
         rules.fetch_filter_model.output if FILTER else [],
+        rules.fetch_documents_model.output if SCORED else [],
 
 
 rule fetch_baselines:
@@ -102,5 +112,6 @@ rule embeddings:
 rule filter:
     """Score each file of your own corpus with a saved model, and keep the texts that pass."""
     input:
+        rules.filter_preview.output,
         rules.filter_summary.output,
         rules.filter_summary.input,

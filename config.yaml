@@ -20,7 +20,8 @@ corpora:
         # url: https://...       downloaded, unless a local copy lies at `path`
         # sha256: ...            required with `url`; a local copy is checked against it too
         # member: "*.txt"        which files of a folder or archive to read
-        # format: auto           by file name; or text, markdown, lines, json, csv, parquet,
+        # format: auto           by file name; or text, markdown, html, latex, rst, docx,
+        #                        epub, pdf, lines, json, csv, parquet,
         #                        wikisection, wikitext, wikiextractor, wsj, hc3
         # encoding: cp1251       if it is not UTF-8, UTF-16, UTF-32 or Windows-1252
         # text_field: body       the column or key with the text
@@ -146,6 +147,11 @@ resamples: 1000 # of the test documents, for the 95% intervals
 #     corpora: [sotu]            those of which perplexity reads any (default: all)
 #     questions: 20              for the detectors; and as many with answers of like length
 
+# The target `documents` of docs/pipeline.md, which is part of the default target.
+# documents:
+#   corpora: [stories]           default: each of your own that the model can read; [] is none
+#   model: default               with `backbone` and `precision`, as for `filter`
+
 # The target `filter` of docs/cluster.md. It takes `embedding.device`, and trains nothing.
 # filter:
 #   path: crawl                  a folder, each of whose files is one job; or one file
@@ -182,6 +188,13 @@ resamples: 1000 # of the test documents, for the 95% intervals
 #   shuffled:                    whole documents, each tested against a shuffle and its reverse
 #     cities: {sources: [{path: cities.jsonl}], sample: 100}
 #   baseline: e5                 the saved model that the tables compare it with
+#   findings:                    also fits and tests the classifier of `explain`: docs/findings.md
+#     held_out: [letters]        domains that only test it, beside those that are not `fitted`
+#     passages: {fitting: 20, test: 25, words: 360}   of each domain, and their greatest length
+#     precision: int8            default: the one above
+#     note: In int8.             printed with its table
+#   marked:                      texts in which readers marked spans, each with `start` and `end`
+#     summaries: {sources: [{path: marked.jsonl}], marks_field: errors}
 
 # The target `ood` of docs/tv-score.md. It also takes `seeds`, `resamples` and `embedding`.
 # ood:

@@ -12,7 +12,7 @@ from samples import ROOT
 STAGES = sorted(ROOT.glob("workflow/bridgescore/stages/*.py"))
 PACKAGES = {"charset_normalizer": "charset-normalizer", "markdown_it": "markdown-it-py"}
 PACKAGES |= {"matplotlib": "matplotlib-base", "sklearn": "scikit-learn", "torch": "pytorch"}
-PACKAGES |= {"yaml": "pyyaml"}
+PACKAGES |= {"mdit_py_plugins": "mdit-py-plugins", "yaml": "pyyaml"}
 
 
 @pytest.fixture(scope="module")

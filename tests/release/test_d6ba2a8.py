@@ -27,10 +27,11 @@ COSTLY = [
 
 
 def assert_same(results, name):
-    """Fields that came later are passed over."""
+    """Later fields are passed over, and the signature names the corrected segmenter."""
     assert len(results) == len(RESULTS[name]) > 0
     for result, expected in zip(results, RESULTS[name], strict=True):
         for key, value in expected.items():
+            value = value.replace("1.0.32+2", "1.0.32+3") if key == "signature" else value
             close = pytest.approx(value, rel=1e-3) if isinstance(value, float) else value
             assert getattr(result, key) == close, key
 

@@ -13,6 +13,12 @@ from samples import DOC, E5, GPT2, MINILM, SMOL, STORY, speeches
 pytestmark = pytest.mark.slow
 
 
+def assert_same(scores, others):
+    """The last digit of a product depends on how its arrays lie in memory."""
+    for score, other in zip(scores, others, strict=True):
+        assert vars(score) == pytest.approx(vars(other), rel=1e-9)
+
+
 @pytest.fixture(scope="module")
 def backbone(tmp_path_factory):
     source = hub.locate(MINILM, hub.fetch(MINILM))
@@ -35,7 +41,7 @@ def test_one_pass_gives_a_model_that_tells_held_out_text_from_its_shuffles(fitte
 def test_a_saved_model_gives_the_same_scores_and_signature(fitted, scorer, tmp_path):
     fitted.save(tmp_path / "new" / "mine")
     again = Scorer.load(tmp_path / "new" / "mine", device="cpu")
-    assert again.score([STORY, DOC]) == fitted.score([STORY, DOC])
+    assert_same(again.score([STORY, DOC]), fitted.score([STORY, DOC]))
     assert again.accuracy == fitted.accuracy
     assert again.signature != scorer.signature
     record = json.loads((tmp_path / "new/mine/model.json").read_text())
@@ -93,7 +99,8 @@ def test_another_causal_backbone_gets_probes_of_its_own_and_the_corpus_sets_the_
     fitted.save(tmp_path)
     again = Scorer.load(tmp_path)
     undamaged = again.score(documents[40:])
-    assert (undamaged[0], again.accuracy) == (fitted.score(documents[40:])[0], fitted.accuracy)
+    assert_same(undamaged, fitted.score(documents[40:]))
+    assert again.accuracy == fitted.accuracy
     assert 0.25 < np.median([score.coherence for score in undamaged]) < 0.75
     salad = [
         copies(document, [], ["salad"], testing=True)[1].sentences for document in documents[40:45]

@@ -6,7 +6,7 @@ import pytest
 from bridgescore import InputError, Scorer
 from bridgescore.backbone import hub
 from bridgescore.plan.installation import SHIPPED
-from bridgescore.scoring.model import FILES
+from bridgescore.scoring.model import FILES, chosen
 from samples import DOC, E5, GPT2, SMOL
 
 
@@ -71,7 +71,7 @@ def test_a_copy_of_the_backbone_serves_and_another_backbone_is_refused(scorer):
 
 
 def test_a_copy_of_the_backbone_of_e5_chooses_that_model_unless_one_is_named(e5):
-    copy = hub.locate(E5, hub.fetch(E5))
+    copy = hub.locate(E5, chosen("e5", None).backbone.revision)
     assert Scorer.load(backbone=copy, device="cpu").score(DOC) == e5.score(DOC)
     with pytest.raises(InputError, match="another backbone"):
         Scorer.load("default", backbone=copy)

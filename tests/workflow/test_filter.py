@@ -117,6 +117,6 @@ def test_a_corpus_that_cannot_be_sharded_is_refused(tmp_path, monkeypatch, files
     (tmp_path / "crawl").mkdir()
     for name in files:
         (tmp_path / "crawl" / name).touch()
-    settings = {"path": path, "format": "auto", "member": "*"}
+    settings = {"path": path, "format": "text" if "a.zip" in files else "auto", "member": "*"}
     with pytest.raises(InputError, match=message):
         filtering.shards({"run": "demo", "data_dir": ".", "filter": settings})

@@ -15,6 +15,7 @@ from bridgescore import Scorer
 from bridgescore.bridge.encoder import Encoder
 from bridgescore.bridge.likelihood import spm
 from bridgescore.coherence.features.model import Coherence
+from bridgescore.corpus.boundaries import without_citation
 from bridgescore.corpus.segmentation import normalise
 from bridgescore.registry.figures import FIGURES
 from bridgescore.store import artifacts
@@ -150,7 +151,7 @@ def test_sentences_slice_back_out_of_their_texts(run):
     assert list(documents.sentences["long~2"]) == ["One. Still one.", "Two", "Three \ufffd"]
     for row in documents.itertuples():
         pieces = [texts[row.text_id][a:b] for a, b in zip(row.starts, row.ends, strict=True)]
-        assert list(map(normalise, pieces)) == list(row.sentences)
+        assert [normalise(without_citation(piece)) for piece in pieces] == list(row.sentences)
 
 
 def test_the_choice_is_the_best_on_validation_and_the_revision_is_recorded(run):

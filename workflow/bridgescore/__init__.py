@@ -1,6 +1,6 @@
 """Text coherence, and distance from training data, from the trajectory of hidden states.
 
-The names in `__all__` are the public interface; every module is private.
+The names in `__all__` and the two `integrations` are the public interface; the rest is private.
 """
 
 import importlib
@@ -18,6 +18,7 @@ __all__ = [
     "OODScore",
     "Score",
     "Scorer",
+    "SystemScore",
     "Transition",
     "read",
 ]
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
         Explanation,
         OODScore,
         Score,
+        SystemScore,
         Transition,
     )
 else:

@@ -1,7 +1,7 @@
 """The Python interface."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
@@ -12,11 +12,11 @@ from bridgescore.corpus import readers
 from bridgescore.corpus.source import ReadOptions, Text
 from bridgescore.errors import InputError
 from bridgescore.registry import formats
-from bridgescore.scoring import arguments, assessed, comparison, fitting
+from bridgescore.scoring import arguments, assessed, comparison, fitting, ranking
 from bridgescore.scoring.arguments import Device, Input, PathLike, Precision
 from bridgescore.scoring.documents import MAX_CHARACTERS, Document, processed
 from bridgescore.scoring.model import Model, chosen
-from bridgescore.scoring.results import Accuracy, Comparison, Explanation, Score
+from bridgescore.scoring.results import Accuracy, Comparison, Explanation, Score, SystemScore
 
 
 class Scorer:
@@ -121,7 +121,7 @@ class Scorer:
         )
 
     def explain(self, text: Input, *, markdown: bool = False) -> Explanation:
-        """One document's score, and how weak each transition is."""
+        """One document's score, its findings, and how weak each transition is."""
         (explanation,) = self.explanations([text], markdown=markdown)
         return explanation
 
@@ -129,10 +129,38 @@ class Scorer:
         self, texts: Iterable[Input], *, markdown: bool = False, progress: bool = False
     ) -> Iterator[Explanation]:
         """As `explain`, for many documents, a batch at a time."""
-        return (
-            assessed.explanation(self._model, *pair)
-            for pair in self._assessed(texts, markdown, progress)
-        )
+        sources, assessor = arguments.texts(texts, markdown), self._model.explaining(self._assessor)
+        pairs = processed(sources, self._model.language, assessor, progress=progress)
+        return (assessed.explanation(self._model, *pair) for pair in pairs)
+
+    def rank(
+        self,
+        systems: Mapping[str, Iterable[Input]],
+        *,
+        pair_field: str | None = None,
+        markdown: bool = False,
+        progress: bool = False,
+    ) -> list[SystemScore]:
+        """A row for each system, best first. `systems` has the outputs of each under its name.
+
+        Outputs are paired by their key `pair_field`, such as "prompt"; or else by their ids; or
+        else by position, if every system has as many. An output with no score counts as 0.
+        """
+        if not isinstance(systems, Mapping):
+            raise TypeError("expected a mapping from each system's name to its outputs")
+        outputs = {
+            str(name): list(arguments.texts(texts, markdown, group_field=pair_field))
+            for name, texts in systems.items()
+        }
+        prompts = ranking.prompts(outputs, pair_field)  # a fault here does not wait for scores
+        scored = {
+            name: [
+                (assessed.score(self._model, document, assessment), document.words)
+                for document, assessment in self._assessed(texts, False, progress)
+            ]
+            for name, texts in outputs.items()
+        }
+        return ranking.rank(scored, prompts)
 
     def compare(
         self,

@@ -200,6 +200,19 @@ causal:
           group_field: group
           rating_field: coherence
 
+  findings:
+    note: The backbone is SmolLM2-135M, in int8.
+    held_out: [memoirs] # so that the tests have narrative too
+    precision: int8 # these sets are read four times over
+
+  marked:
+    snac: # Goyal et al. 2022
+      marks_field: errors
+      sources:
+        - path: rated/snac.jsonl
+          sha256: ef9deaea7ddb39a9182ad7e766453f13ace6778d71a5cce593b1ccb47e559d84
+          group_field: group
+
   shuffled:
     wikisection:
       sample: 100

@@ -13,6 +13,8 @@ note: >-
 data_dir: data
 seeds: [0, 1, 2]
 
+documents: {corpora: []} # the experiments need no score of each whole text
+
 corpora:
   wikisection: # CC BY-SA 3.0
     domain: general

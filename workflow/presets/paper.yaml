@@ -10,6 +10,8 @@ run: paper
 note: wikinews stands in for WSJ.
 seeds: [0, 1, 2]
 
+documents: {corpora: []} # the experiments need no score of each whole text
+
 corpora:
   wikisection:
     sources:

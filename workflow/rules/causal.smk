@@ -2,6 +2,8 @@
 
 FITTED_SETS = causal.sets(CAUSAL, "fitting")
 TESTED_SETS = causal.sets(CAUSAL, *causal.TESTED)
+PLANTED_SETS = causal.sets(CAUSAL, "planted-fitting")
+JUDGED_SETS = causal.sets(CAUSAL, "planted-test", "marked")
 MIXED = causal.rated_with(CAUSAL, "mixed")
 
 
@@ -47,7 +49,7 @@ rule causal_read:
     resources:
         device=config["embedding"]["device"],
     params:
-        settings=lambda wildcards: as_json(CAUSAL, ["precision", "language"]),
+        settings=lambda wildcards: causal.reading_settings(CAUSAL, wildcards.use),
     shell:
         "python -m bridgescore.stages causal_read --log {log:q} --out {output:q}"
         " --passages {input.passages:q} --backbone {input.backbone:q}"
@@ -175,3 +177,39 @@ rule causal_baseline:
     shell:
         "python -m bridgescore.stages causal_baseline --log {log:q} --out {output:q}"
         " --passages {input.passages:q} --model={params.model:q} --device {resources.device}"
+
+
+rule findings_fit:
+    """Fit the classifier that `explain` uses, on passages with planted faults."""
+    input:
+        required(PLANTED_SETS["set"], FINDINGS_NEEDS, "findings.md"),
+        passages=expand(rules.causal_list.output, zip, **PLANTED_SETS),
+        readings=expand(rules.causal_read.output, zip, **PLANTED_SETS),
+        backbone=rules.fetch_causal_backbone.output,
+    output:
+        RUN / "causal/model/findings.safetensors",
+    log:
+        LOGS / "findings_fit.log",
+    conda:
+        ENVIRONMENT
+    shell:
+        "python -m bridgescore.stages findings_fit --log {log:q} --out {output:q}"
+        " --passages {input.passages:q} --readings {input.readings:q} --backbone {input.backbone:q}"
+
+
+rule findings_judge:
+    """Run that classifier on the domains that it has not seen, and on what readers marked."""
+    input:
+        passages=expand(rules.causal_list.output, zip, **JUDGED_SETS),
+        readings=expand(rules.causal_read.output, zip, **JUDGED_SETS),
+        classifier=rules.findings_fit.output,
+    output:
+        RUN / "causal/findings.parquet",
+    log:
+        LOGS / "findings_judge.log",
+    conda:
+        ENVIRONMENT
+    shell:
+        "python -m bridgescore.stages findings_judge --log {log:q} --out {output:q}"
+        " --passages {input.passages:q} --readings {input.readings:q}"
+        " --classifier {input.classifier:q}"

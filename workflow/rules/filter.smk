@@ -1,4 +1,4 @@
-# Filtering a user's own corpus with a saved model: docs/cluster.md.
+# Scoring and filtering a user's own corpus with a saved model: docs/cluster.md.
 
 
 rule fetch_filter_model:
@@ -43,6 +43,26 @@ rule filter_score:
         " --device {resources.device}"
 
 
+rule filter_preview:
+    """What each threshold would keep, with samples from either side. Nothing is dropped."""
+    input:
+        required(FILTERED, "the key `filter`", "cluster.md"),
+        expand(rules.filter_score.output, name=FILTERED),
+    output:
+        RUN / "filter/thresholds.csv",
+        RUN / "filter/thresholds.html",
+    log:
+        LOGS / "filter_preview.log",
+    conda:
+        ENVIRONMENT
+    params:
+        config=lambda wildcards: as_json(config, ["run", "data_dir", "filter"]),
+        folder=output_folder,
+    shell:
+        "python -m bridgescore.stages filter_preview --log {log:q} --out {params.folder:q}"
+        " --config {params.config:q}"
+
+
 rule filter_keep:
     """Copy one file, with only the texts that pass."""
     input:
@@ -79,3 +99,52 @@ rule filter_summary:
     shell:
         "python -m bridgescore.stages filter_summary --log {log:q} --out {output:q}"
         " --scores {params.scores:q} --config {params.config:q}"
+
+
+use rule fetch_filter_model as fetch_documents_model with:
+    input:
+        lambda wildcards: plan.sources.model_files(
+            {"model": model_folder(config["documents"]["model"])}
+        ),
+    output:
+        RUN / "documents-model.json",
+    log:
+        LOGS / "fetch_documents_model.log",
+    params:
+        settings=lambda wildcards: as_json(config["documents"], filtering.MODEL),
+
+
+rule documents_score:
+    """Score each text of a corpus, whole."""
+    input:
+        texts=rules.read.output,
+        model=rules.fetch_documents_model.output,
+    output:
+        RUN / "coherence/{corpus}.parquet",
+    log:
+        LOGS / "documents_score/{corpus}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1024
+    resources:
+        device=config["embedding"]["device"],
+    shell:
+        "python -m bridgescore.stages documents_score --log {log:q} --out {output:q}"
+        " --texts {input.texts:q} --model {input.model:q} --device {resources.device}"
+
+
+rule documents_report:
+    """Those scores as a table, and a page with their distribution and the weakest texts."""
+    input:
+        texts=rules.read.output,
+        scores=rules.documents_score.output,
+    output:
+        table=captioned(RUN / "coherence/{corpus}.csv", "documents", "Documents", table="{corpus}"),
+        page=captioned(RUN / "coherence/{corpus}.html", "documents", "Documents", page="{corpus}"),
+    log:
+        LOGS / "documents_report/{corpus}.log",
+    conda:
+        ENVIRONMENT
+    shell:
+        "python -m bridgescore.stages documents_report --log {log:q} --out {output.table:q}"
+        " --texts {input.texts:q} --scores {input.scores:q}"

@@ -113,6 +113,12 @@ DATA = {
         {key: CAUSAL.get(key) for key in ("note", "baseline")}
         | {"mixed": MIXED, "within": causal.rated_with(CAUSAL, "compare_within_groups")},
     ),
+    "findings": lambda groups: TableData(
+        list(rules.findings_judge.output) if JUDGED_SETS["set"] else [],
+        FINDINGS_NEEDS,
+        "findings.md",
+        {"note": CAUSAL.get("findings", {}).get("note")},
+    ),
 }
 TABLES_OF = defaultdict(list)  # each target's, if the configuration has their data
 

@@ -47,6 +47,7 @@ BASELINES = config["baselines"]
 OOD = config.get("ood", {})
 OOD_MODELS = list(OOD.get("models", []))
 CAUSAL = config.get("causal", {})
+SCORED = plan.scored()
 
 # Lists of (corpus, model).
 WITHIN = plan.results("within")
@@ -59,6 +60,7 @@ SAMPLE_NEEDS = "`baselines.sample.corpora` to name a corpus that is shuffled"
 ANSWER_NEEDS = "an encoder whose `test_on` has a corpus of `format: hc3`"
 OOD_NEEDS = "the key `ood`, which the preset ood-demo has"
 CAUSAL_NEEDS = "the key `causal`, which the preset default has"
+FINDINGS_NEEDS = "the key `causal.findings`, which the preset default has"
 
 if workflow.is_main_process:
     recovery.release_locks(RUN)

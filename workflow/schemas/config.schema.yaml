@@ -52,6 +52,15 @@ properties:
     propertyNames:
       not: {description: "a baseline has this name"}
     additionalProperties: {$ref: "#/$defs/encoder"}
+  documents:
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      corpora: {type: array, items: {type: string}, uniqueItems: true}
+      model: {type: string, minLength: 1, default: default}
+      backbone: {type: string, minLength: 1}
+      precision: {$ref: "#/$defs/precision"}
   filter:
     type: object
     additionalProperties: false
@@ -168,6 +177,30 @@ properties:
             sources: {$ref: "#/$defs/sources"}
             sample: {$ref: "#/$defs/count"}
       baseline: {type: string, minLength: 1, default: e5}
+      findings:
+        type: object
+        additionalProperties: false
+        properties:
+          note: {type: string, default: ""}
+          held_out: {type: array, items: {type: string}, default: []}
+          precision: {$ref: "#/$defs/precision"}
+          passages:
+            type: object
+            additionalProperties: false
+            default: {}
+            properties:
+              fitting: {type: integer, minimum: 4, default: 20}
+              test: {type: integer, minimum: 2, default: 25}
+              words: {type: integer, minimum: 20, default: 360}
+      marked:
+        $ref: "#/$defs/named"
+        additionalProperties:
+          type: object
+          additionalProperties: false
+          required: [sources, marks_field]
+          properties:
+            sources: {$ref: "#/$defs/sources"}
+            marks_field: {type: string, minLength: 1}
 
 $defs:
   name:

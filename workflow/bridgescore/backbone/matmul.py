@@ -113,10 +113,11 @@ def _activated(outputs: torch.Tensor, activation: str | None) -> torch.Tensor:
 
 
 def _signed_product(weight: torch.Tensor) -> Callable[[torch.Tensor], torch.Tensor]:
-    """Of tokens that `_MIDDLE` has been added to."""
-    scales = weight.abs().amax(dim=1).clamp(min=1e-30) / 127
+    """Of tokens that `_MIDDLE` has been added to. Without VNNI, the weights get seven bits."""
+    largest = next((level for level in (127, 63) if _is_exact(level)), None)
+    scales = weight.abs().amax(dim=1).clamp(min=1e-30) / (largest or 127)
     whole = (weight / scales[:, None]).round()
-    product = (_integer_product if _has_integers() else _float_product)(whole, scales, 128)
+    product = (_integer_product if largest else _float_product)(whole, scales, 128)
     return lambda shifted: product(shifted.view(torch.int32).to(torch.uint8))
 
 
@@ -135,11 +136,18 @@ def _float_product(whole: torch.Tensor, scales: torch.Tensor, zero: int = 0) -> 
 
 
 @functools.cache
-def _has_integers() -> bool:
+def _is_exact(level: int) -> bool:
     """Without VNNI, oneDNN adds pairs of products in 16 bits, where they overflow in silence."""
-    if _ONEDNN:
-        product = _integer_product(torch.full((64, 64), 127), torch.ones(64))
-        if (product(torch.full((64, 64), 255, dtype=torch.uint8)) == 64 * 127 * 255).all():
-            return True
-    log.warning("this processor lacks int8 products (VNNI), so int8 is slower than float32 here")
-    return False
+    if not _ONEDNN:
+        return False
+    product = _integer_product(torch.full((64, 64), level), torch.ones(64))
+    return bool((product(torch.full((64, 64), 255, dtype=torch.uint8)) == 64 * level * 255).all())
+
+
+@functools.cache
+def _has_integers() -> bool:
+    if not _is_exact(127):
+        log.warning(
+            "this processor lacks int8 products (VNNI), so int8 is slower than float32 here"
+        )
+    return _is_exact(127)

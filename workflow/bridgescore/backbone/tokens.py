@@ -91,6 +91,9 @@ class RunningTokenizer(_TextTokenizer):
     def opening(self, text: str) -> list[int]:
         return [self.start, *self._bodies([text])[0]]
 
+    def spelled(self, ids: Sequence[int]) -> list[str]:
+        return [self._tokenizer.decode([token]) for token in ids]
+
 
 class PromptTokenizer(_TextTokenizer):
     """Puts a prompt in its template, whose own control tokens count as such."""

@@ -40,7 +40,13 @@ def _explain(parser: Parser) -> None:
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help=_FILES)
     _output(parser, "text", "jsonl", "html")
     parser.add_argument(
-        "--top", type=_count, metavar="N", help="transitions to list (default: 5, and all in jsonl)"
+        "--top",
+        type=_count,
+        metavar="N",
+        help="also list the N weakest transitions, flagged or not (jsonl has all by default)",
+    )
+    parser.add_argument(
+        "--check", action="store_true", help="exit with status 3 if there is a finding"
     )
     _precision(_model(parser))
     _input(parser)
@@ -62,6 +68,24 @@ def _compare(parser: Parser) -> None:
         choices=["auto", "id", "position"],
         default="auto",
         help="auto is by id or file name if both sides have them, and else by position",
+    )
+    _precision(_model(parser))
+    _input(parser)
+
+
+def _rank(parser: Parser) -> None:
+    parser.add_argument(
+        "files", nargs="+", type=Path, metavar="FILE", help="a file or folder for each system"
+    )
+    parser.add_argument("--by", metavar="NAME", help="the field that names each row's system")
+    parser.add_argument(
+        "--pair-field",
+        metavar="NAME",
+        help="the field with each output's prompt (default: pair by id, or else by position)",
+    )
+    _output(parser, "table", "jsonl", "csv", "latex")
+    parser.add_argument(
+        "--figure", type=Path, metavar="FILE", help="also draw the ranking, as .pdf, .png or .svg"
     )
     _precision(_model(parser))
     _input(parser)
@@ -172,9 +196,10 @@ _OOD: Commands = {
 }
 _COMMANDS: Commands = {
     "score": (_score, "Give each document a coherence from 0 to 1, its four parts, and its SPM."),
-    "explain": (_explain, "Show the transitions at which a document breaks."),
+    "explain": (_explain, "Find sentences that are off topic, out of order, repeated or garbled."),
     "extract": (_extract, "Show the sentences that would be scored, each with its place."),
-    "compare": (_compare, "Compare two systems' texts, with a paired bootstrap test."),
+    "rank": (_rank, "Order systems by the coherence of their texts, with intervals and tests."),
+    "compare": (_compare, "Compare two systems' texts, with a paired test."),
     "fit": (_fit, "Fit a model for your own domain or language, from a few hundred documents."),
     "ood": (_OOD, "Detect prompts that are unlike those that a language model is meant for."),
     "run": (_run, "Run the pipeline. Results go to results/ in the current directory."),

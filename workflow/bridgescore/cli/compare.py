@@ -31,7 +31,7 @@ def _table(result: Comparison, names: list[str]) -> Iterator[str]:
         "AB", names, result.unscored, result.unpaired, strict=True
     ):
         yield f"{side}: {printable(name)} ({unscored} without a score, {unpaired} without a pair)"
-    yield f"Means over {result.pairs:,} pairs, with 95% intervals and a paired bootstrap test:\n"
+    yield f"Means over {result.pairs:,} pairs, with 95% intervals and a paired t-test:\n"
     rows = [["", "A", "B", "B - A", "p"]]
     for label, contrast, digits in (
         ("coherence (higher is better)", result.coherence, 3),

@@ -9,7 +9,7 @@ log = logging.getLogger("bridgescore")
 
 _SETTINGS = (
     "backbone|device|encoding|false_alarm_rate|format|group_field|id_field|language|method|pair_by"
-    "|precision|template|text_field"
+    "|pair_field|precision|template|text_field"
 )
 # Control characters move the cursor or retitle the window, and the rest reorder what follows.
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")

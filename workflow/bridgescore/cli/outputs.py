@@ -17,7 +17,7 @@ from bridgescore.corpus.entries import STDIN
 from bridgescore.errors import InputError
 from bridgescore.registry.formats import ARCHIVES, BINARY, COMPRESSED, SUFFIXES
 
-_SYNONYMS = {"ndjson": "jsonl", "htm": "html"}
+_SYNONYMS = {"ndjson": "jsonl", "htm": "html", "tex": "latex"}
 _BINARY = {
     *(suffix for suffix, name in SUFFIXES.items() if name in BINARY),
     *COMPRESSED,
@@ -30,6 +30,8 @@ _EARLIER_OUTPUT = re.compile(
     r'\A(?:"?id"?[, ]+"?(?:sentences"?[, ]+"?spm|score"?[, ]+"?p_value)'
     r'|\{.*"(?:spm|p_value|places|shuffles|status": "\w+", "detail)": |A: .* without a pair\)'
     r"|.*: (?:coherence [01]\.\d{3}|no score: |\w+ sentences to score|corpus .*, split )"
+    r"|.*:\d+:\d+: (?:off-topic|out-of-order|repeat|garbled): |% A ranking by bridgescore"
+    r'|system[, ]+coherence[, ]|\{"system": .*"beats": '
     r"|\d+ files: |(?:missing|changed|stale|unrecorded)  "
     r"|<!doctype html>(?s:.{0,400})<title>Coherence of )"
 )

@@ -119,7 +119,7 @@ def _like_the_first(rows: Iterable[Row]) -> Iterator[Row]:
     first = []
     for values in islice(rest, _PATIENCE):
         first.append(values)
-        if not str(values["reason"]).startswith(("unreadable", "too long")):
+        if not str(values.get("reason")).startswith(("unreadable", "too long")):
             break
     columns = dict.fromkeys(name for values in first for name in values)
     missed: set[str] = set()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -10,11 +10,20 @@ from bridgescore.arrays import Array
 
 PARTS = ("fluency", "connection", "order", "novelty")
 DETAILS = (*PARTS, "raw")
+KINDS = ("off-topic", "out-of-order", "repeat", "garbled")  # of finding
 FALSE_ALARM_RATE = 0.01  # of a flagged transition
 FLAGGED = -float(np.log(FALSE_ALARM_RATE))  # the surprise at which it is
 
 Documents = Sequence[Sequence[str]]  # each as its sentences
 Advance = Callable[[int], object]  # is told how many more sentences are done
+
+
+class Judgement(NamedTuple):
+    """Of each sentence: how much it looks like a fault, and like which."""
+
+    surprises: Array
+    kinds: Sequence[str]
+    similarities: Array  # a band, as in `findings.similarity`
 
 
 @dataclass(frozen=True)
@@ -27,6 +36,10 @@ class Assessment:
     warnings: Sequence[str] = ()
     truncated: int = 0  # how many sentences were cut to fit the backbone
     longest_sentence: int = 0  # the tokens that they were cut to
+    # Only an explanation by a model with a classifier has these two. The first is told which
+    # sentences open a section. The second gives a sentence's tokens, each with how badly it reads.
+    judge: Callable[[Sequence[bool]], Judgement] | None = None
+    tokens: Callable[[int], tuple[Sequence[str], Array]] | None = None
 
 
 class Assessor(Protocol):

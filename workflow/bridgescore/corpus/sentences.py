@@ -1,16 +1,18 @@
 """The sentences of a text in any form, each with its place in the unchanged text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from bridgescore.corpus.boundaries import without_citation
-from bridgescore.corpus.prose import Block
+from bridgescore.corpus.prose import Block, is_title
 from bridgescore.corpus.segmentation import encodable, normalise, paragraphs, segment
 from bridgescore.errors import InputError
 from bridgescore.registry.code import imported
 from bridgescore.registry.formats import MARKUP
 
+_TITLE_WORDS = 12
 _CODE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`", re.DOTALL)
 _BLOCK_TAGS = "p|div|h[1-6]|li|ul|ol|table|section|article|blockquote|body|html"
 _OPENS_HTML = re.compile(
@@ -54,6 +56,18 @@ def all_sentences(text: str, form: str, language: str, place: str) -> list[Sente
         return list(sentences(text, form, language))
     except InputError as error:
         raise InputError(f"{place}: {error}") from error
+
+
+def title_lines(found: Sequence[Sentence]) -> list[bool]:
+    """Whether each is a heading of plain text: a short paragraph with no closing punctuation."""
+    return [
+        sentence.opens_paragraph
+        and after.opens_paragraph
+        and is_title(sentence.text)
+        and len(sentence.text.split()) <= _TITLE_WORDS
+        and sentence.text[-1] not in ",;:"
+        for sentence, after in pairwise(found)
+    ] + [False]
 
 
 def _blocks(text: str, form: str) -> Iterator[Block]:

@@ -76,7 +76,7 @@ def _salad(material: _Material) -> Rewritten:
     """The words of each sentence in a random order."""
     return [
         (index, " ".join(material.random.permutation(body)) + end)
-        for index, (body, end) in enumerate(map(_parted, material.sentences))
+        for index, (body, end) in enumerate(map(parted, material.sentences))
     ]
 
 
@@ -86,7 +86,7 @@ def _garbled(material: _Material) -> Rewritten:
     vocabulary = " ".join(material.one_of(donor) for donor in material.donors).split()
     vocabulary += " ".join(material.sentences).split()
     for index, sentence in enumerate(material.sentences):
-        body, end = _parted(sentence)
+        body, end = parted(sentence)
         if random.random() < _GARBLED:
             for fault in random.integers(6, size=1 + random.binomial(len(body), 0.1)):
                 at, to = random.integers(len(body), size=2)
@@ -151,7 +151,7 @@ def _padding(material: _Material) -> Rewritten:
     return copy
 
 
-def _parted(sentence: str) -> tuple[list[str], str]:
+def parted(sentence: str) -> tuple[list[str], str]:
     """Its words, and the punctuation that ends it."""
     body = sentence.rstrip(".!?\"') ")
     return body.split() or [sentence], sentence[len(body) :] if body else ""

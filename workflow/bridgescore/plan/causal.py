@@ -6,6 +6,8 @@ from bridgescore.plan.jobs import as_json
 
 # For each use, the key of `causal` that lists such sets.
 KEYS = {"fitting": "domains", "test": "domains", "rated": "rated", "shuffled": "shuffled"}
+FINDINGS = {"planted-fitting": "domains", "planted-test": "domains", "marked": "marked"}
+KEYS |= FINDINGS
 TESTED = ("test", "rated", "shuffled")
 
 
@@ -15,17 +17,33 @@ def sets(causal: Config, *uses: str) -> dict[str, list[str]]:
         (use, name)
         for use in uses
         for name, entry in causal.get(KEYS[use], {}).items()
-        if use != "fitting" or entry["fitted"]
+        if _serves(causal, use, name, entry)
     ]
     return {"use": [use for use, _ in rows], "set": [name for _, name in rows]}
+
+
+def _serves(causal: Config, use: str, name: str, entry: Config) -> bool:
+    if use in FINDINGS and "findings" not in causal:
+        return False
+    if use.startswith("planted"):
+        is_trained = entry["fitted"] and name not in causal["findings"]["held_out"]
+        return bool(is_trained == (use == "planted-fitting"))
+    return use != "fitting" or entry["fitted"]
+
+
+def reading_settings(causal: Config, use: str) -> str:
+    own = causal["findings"] | {"rereads": True} if use in FINDINGS else {}
+    return as_json(causal | own, ["precision", "language", "rereads"])
 
 
 def passage_settings(plan: Plan, use: str, name: str) -> str:
     causal, key = plan.config["causal"], KEYS[use]
     settings = causal[key][name] | {"language": causal["language"]}
     settings |= {"sources": plan.sources.of(name, f"causal.{key}")}
-    settings |= {"passages": causal["passages"]} if key == "domains" else {}
-    return as_json(settings, ["sources", "language", "passages", "sample", "system_field"])
+    if key == "domains":
+        settings |= {"passages": (causal["findings"] if use in FINDINGS else causal)["passages"]}
+    wanted = ["sources", "language", "passages", "sample", "system_field", "marks_field"]
+    return as_json(settings, wanted)
 
 
 def rated_with(causal: Config, key: str) -> list[str]:

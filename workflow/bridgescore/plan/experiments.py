@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from bridgescore.plan.config import Config, refuse, section
+from bridgescore.plan.installation import SHIPPED
 from bridgescore.plan.sources import Sources
 from bridgescore.registry.methods import METHODS
 
@@ -116,6 +117,17 @@ class Plan:
     def rated(self, corpus: str) -> bool:
         return any("rating_field" in source for source in self.corpora[corpus]["sources"])
 
+    def scored(self) -> list[str]:
+        """The corpora whose documents each get a `coherence`. The shipped models are English."""
+        settings = self.config["documents"]
+        own = [
+            name
+            for name, corpus in self.corpora.items()
+            if not any("package" in source for source in corpus["sources"])
+            and (corpus["language"] == "en" or settings["model"] not in SHIPPED)
+        ]
+        return list(settings.get("corpora", own))
+
     def identifying(self) -> list[str]:
         """The models that have a covariance for each of several domains."""
         return [model for model in self.models if self.identified(encoder_of(model))]
@@ -198,6 +210,7 @@ class Plan:
         sections |= {f"corpora.{name}": corpus for name, corpus in self.corpora.items()}
         paths = [
             ("baselines",),
+            ("documents",),
             ("baselines", "sample"),
             *(m.section for m in METHODS if m.section),
         ]

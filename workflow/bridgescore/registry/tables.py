@@ -178,6 +178,13 @@ TABLES = [
     _causal("causal-copies", "report.tables.causal:copies", title="A text against its own copies",
         caption="How often a passage outranks its own perturbed copy, in percent, with a 95% "
         "interval from resampling passages. A tie counts half."),
+    Table("findings", "report.tables.findings", "findings", "causal", "The findings of explain",
+        "In percent, with a 95% interval from resampling passages, on domains that played no part "
+        "in fitting the classifier. Under a kind of fault: how often one that was planted is "
+        "flagged at that very sentence. Right kind: of those flagged. Sound: the flagged "
+        "transitions of unchanged passages. Sound texts: those passages with any flag. Marked: "
+        "the AUROC for the sentences that readers marked, with an interval from resampling "
+        "sources."),
     _ood("ood", "report.tables.ood:averages", title="Out-of-distribution detection",
         caption=f"{_QUESTIONS} {_RANKING} Each is the mean over the far or the near sets. A row "
         "of the paper's is for GPT2-XL under any GPT-2."),

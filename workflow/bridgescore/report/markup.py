@@ -25,7 +25,7 @@ def _markdown_text(text: str) -> str:
     return re.sub(r"([\\`*_\[\]<>|&$~#!])", r"\\\1", " ".join(text.split()))
 
 
-def _latex_text(text: str) -> str:
+def latex_text(text: str) -> str:
     return "".join(_LATEX.get(character, character) for character in " ".join(text.split()))
 
 
@@ -48,14 +48,14 @@ def latex(title: str, caption: str, tables: Sequence[Grid]) -> str:
         lines += [
             r"\begin{table*}",
             r"\centering\scriptsize\setlength{\tabcolsep}{3pt}",
-            rf"\caption{{{_latex_text(f'{title}. {caption}')}}}",
+            rf"\caption{{{latex_text(f'{title}. {caption}')}}}",
             rf"\begin{{tabular}}{{l{'c' * len(grid.columns)}}}",
             r"\toprule",
-            " & ".join([_latex_text(grid.corpus), *grid.columns]) + r" \\",
+            " & ".join([latex_text(grid.corpus), *grid.columns]) + r" \\",
             r"\midrule",
         ]
         for label, cells in grid.rows.items():
-            lines.append(" & ".join([_latex_text(label), *(value for value, _ in cells)]) + r" \\")
+            lines.append(" & ".join([latex_text(label), *(value for value, _ in cells)]) + r" \\")
             if any(interval for _, interval in cells):
                 lines.append("".join(rf" & {{\tiny {interval}}}" for _, interval in cells) + r" \\")
         lines += [r"\bottomrule", r"\end{tabular}", r"\end{table*}"]

@@ -16,7 +16,12 @@ Precision = Literal["float32", "int8", "float16", "bfloat16"]
 PathLike = str | os.PathLike[str]
 
 
-def texts(items: Iterable[Input], markdown: bool = False, prompts: bool = False) -> Iterator[Text]:
+def texts(
+    items: Iterable[Input],
+    markdown: bool = False,
+    prompts: bool = False,
+    group_field: str | None = None,
+) -> Iterator[Text]:
     # Iterating over any of these would score characters or column names.
     if isinstance(items, str | Text):
         items = [items]
@@ -25,7 +30,7 @@ def texts(items: Iterable[Input], markdown: bool = False, prompts: bool = False)
             f"expected {'prompts' if prompts else 'documents'}, not a {type(items).__name__}: "
             "give a list or a table's column, or bridgescore.read(path) for a file"
         )
-    options = ReadOptions(prompts=prompts)
+    options = ReadOptions(prompts=prompts, group_field=group_field)
     sources = (
         item if isinstance(item, Text) else fields.text(index, "", _labelled(item), options)
         for index, item in enumerate(items)

@@ -5,12 +5,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bridgescore.arrays import MIN_SENTENCES
+from bridgescore.arrays import MIN_SENTENCES, Array
 from bridgescore.bridge.likelihood import spm, step_shares, whiten
-from bridgescore.coherence.interface import FLAGGED, Assessment
+from bridgescore.coherence.findings.faults import Fault, by_wording, faults
+from bridgescore.coherence.interface import Assessment
 from bridgescore.corpus.prose import line_starts
+from bridgescore.corpus.sentences import title_lines
 from bridgescore.scoring import language
 from bridgescore.scoring.documents import Document
+from bridgescore.scoring.messages import message
 from bridgescore.scoring.model import Model
 from bridgescore.scoring.results import Explanation, Score, Transition
 from bridgescore.threads import one_blas_thread
@@ -57,30 +60,56 @@ def _warnings(model: Model, document: Document, assessment: Assessment) -> Itera
 
 
 def explanation(model: Model, document: Document, assessment: Assessment | None) -> Explanation:
-    text, sentences, covariance = document.source.text, document.sentences, model.covariance
+    text, covariance = document.source.text, model.covariance
     scored = score(model, document, assessment)
     if assessment is None:
         return Explanation(scored, [], text, np.empty((0, len(covariance))))
-    path, surprises = assessment.trajectory, assessment.surprises()
+    sentences, texts, path = document.sentences, document.texts, assessment.trajectory
     parts = np.zeros(1) if scored.spm is None else step_shares(path, covariance)
     # Steps that are all of length 0 share alike.
     shares = parts / parts.sum() if parts.any() else np.full(len(parts), 1 / len(parts))
     starts = line_starts(text)
     lines = [bisect_right(starts, sentence.start) for sentence in sentences]
-    transitions = [
-        Transition(
-            index=step + 1,
-            start=sentences[step + 1].start,
-            end=sentences[step + 1].end,
-            line=lines[step + 1],
-            surprise=float(surprises[step]),
-            flagged=bool(surprises[step] >= FLAGGED),
-            repeated=float(assessment.repeated[step + 1]),
-            share=float(shares[step]),
-            previous=sentences[step].text,
-            sentence=sentences[step + 1].text,
-            place=document.source.place_of(sentences[step + 1].start, lines[step + 1]),
+    surprises, found = _faults(document, assessment)
+
+    def place(index: int) -> str:
+        return document.source.place_of(sentences[index].start, lines[index])
+
+    def transition(index: int) -> Transition:
+        sentence, fault = sentences[index], found.get(index)
+        return Transition(
+            index=index,
+            start=sentence.start,
+            end=sentence.end,
+            line=lines[index],
+            surprise=float(surprises[index]),
+            flagged=fault is not None,
+            repeated=float(assessment.repeated[index]),
+            share=float(shares[index - 1]),
+            previous=texts[index - 1],
+            sentence=sentence.text,
+            place=place(index),
+            column=sentence.start - starts[lines[index] - 1] + 1,
+            kind=fault.kind if fault else None,
+            message=message(index, fault, texts, place, assessment) if fault else None,
         )
-        for step in np.argsort(-surprises, kind="stable").tolist()
+
+    worst_first = (np.argsort(-surprises[1:], kind="stable") + 1).tolist()
+    transitions = list(map(transition, worst_first))
+    return Explanation(scored, transitions, text, whiten(path, covariance), sentences)
+
+
+def _faults(document: Document, assessment: Assessment) -> tuple[Array, dict[int, Fault]]:
+    titles, texts = title_lines(document.sentences), document.texts
+    opens = [
+        bool(sentence.headings) or any(titles[max(index - 1, 0) : index + 1])
+        for index, sentence in enumerate(document.sentences)
     ]
-    return Explanation(scored, transitions, text, whiten(path, covariance))
+    with one_blas_thread():
+        judgement = (
+            assessment.judge(opens)
+            if assessment.judge
+            else by_wording(assessment.surprises(), texts, opens)
+        )
+    judgement.surprises[titles] = judgement.surprises[titles].clip(max=1)
+    return faults(texts, judgement, classified=assessment.judge is not None)

@@ -5,7 +5,7 @@ probes are trained on perturbed copies. The mixing weights are the default's in 
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import cast
 
 import numpy as np
@@ -71,7 +71,8 @@ def fit(
     with counter("sentences", shown=progress) as bar:
         read = _Reader(Reader(spec, language, device), bar.update)
         probes, held_out = shipped.probes, [shipped.probes] * probing.FOLDS
-        if (weights, language) != (default.weights_sha256, default.language):
+        is_like_default = (weights, language) == (default.weights_sha256, default.language)
+        if not is_like_default:
             probes, held_out = _probes(read, documents[:_PERTURBED], folds)
         originals = read(list(map(_start, documents)))
         probed = [
@@ -99,7 +100,7 @@ def fit(
         test = list(map(_start, split.test))
         tasks = HeldOut(test, PAPER_SHUFFLES, "test", copies=1).shuffle_tasks(test, badness)
         accuracy = list(validation.accuracy(tasks, _embeddings(read(test)), bridge))
-    return assemble(
+    model = assemble(
         spec,
         "mean",
         language,
@@ -109,6 +110,7 @@ def fit(
         accuracy=accuracy,
         weights_sha256=weights,
     )
+    return replace(model, classifier=default.classifier) if is_like_default else model
 
 
 def _sample(texts: Iterable[Text], language: str) -> tuple[list[Held], validation.Split]:

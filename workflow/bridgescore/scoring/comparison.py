@@ -1,4 +1,4 @@
-"""Compare systems' scores by a paired bootstrap over documents."""
+"""Compare two systems' scores on the documents that both have."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,12 +7,10 @@ import numpy as np
 
 from bridgescore.arrays import Array
 from bridgescore.errors import InputError
-from bridgescore.evaluation.bootstrap import interval, resample
+from bridgescore.evaluation import means
 from bridgescore.scoring.results import Comparison, Contrast, Estimate, Score
 
-RESAMPLES = 10_000
-
-_FEW = 30  # pairs, below which a bootstrap's intervals are too narrow
+FEW = 30  # pairs, below which an interval may cover less often than it says
 
 
 Rows = list[tuple[int, ...]]  # a matrix of documents by systems: each one's index in its system
@@ -43,11 +41,6 @@ def pairing(systems: Sequence[Sequence[str | None]], by: str, names: Sequence[st
     return [tuple(indices[name] for indices in places) for name in common]
 
 
-def resampled_means(values: Array) -> Array:
-    """(documents, systems) -> (resamples, systems). A resample has the same documents for all."""
-    return resample(lambda counts: counts @ values / len(values), len(values), RESAMPLES)
-
-
 def compare(systems: Sequence[Sequence[Score]], pairs: Rows) -> Comparison:
     """The case of two systems."""
     a, b = systems
@@ -61,12 +54,12 @@ def compare(systems: Sequence[Sequence[Score]], pairs: Rows) -> Comparison:
         )
     with_spm = [pair for pair in scored if all(score.spm is not None for score in pair)]
     warnings = []
-    if len(scored) < _FEW:
-        warnings.append(f"few: with {len(scored)} pairs, intervals and p-values are too small")
+    if len(scored) < FEW:
+        warnings.append(f"few: with {len(scored)} pairs, the intervals and the test are rough")
+    if lone := sum(bool(a[i].reason) != bool(b[j].reason) for i, j in pairs):
+        warnings.append(f"unscored: {lone} left out for one side's sake; `rank` counts those as 0")
     for name, side in zip("AB", zip(*scored, strict=True), strict=True):
-        kinds = Counter(k for s in side for k in {w.partition(":")[0] for w in s.warnings})
-        for kind, count in sorted(kinds.items()):
-            warnings.append(f"{kind}: {count} of the {len(scored)} in {name} have this warning")
+        warnings += counted_warnings(side, name)
     return Comparison(
         pairs=len(scored),
         coherence=_contrast(scored, "coherence"),
@@ -75,22 +68,33 @@ def compare(systems: Sequence[Sequence[Score]], pairs: Rows) -> Comparison:
         unscored=(sum(bool(s.reason) for s in a), sum(bool(s.reason) for s in b)),
         unpaired=(len(a) - len(pairs), len(b) - len(pairs)),
         warnings=warnings,
-        signature=f"{a[0].signature}|resamples:{RESAMPLES}",
+        signature=signature_of(a[0]),
     )
+
+
+def signature_of(score: Score) -> str:
+    return f"{score.signature}|resamples:{means.RESAMPLES}"
+
+
+def counted_warnings(scores: Sequence[Score], name: str) -> list[str]:
+    kinds = Counter(kind for s in scores for kind in {w.partition(":")[0] for w in s.warnings})
+    return [
+        f"{kind}: {count} of the {len(scores)} in {name} have this warning"
+        for kind, count in sorted(kinds.items())
+    ]
+
+
+def coherence_of(values: Array) -> Estimate:
+    return _estimate(values, 0, 1)
+
+
+def _estimate(values: Array, least: float, most: float) -> Estimate:
+    low, high = means.interval(values)
+    return Estimate(float(values.mean()), max(low, float(least)), min(high, float(most)))
 
 
 def _contrast(pairs: Sequence[tuple[Score, Score]], measure: str) -> Contrast:
-    values = np.array([[getattr(score, measure) for score in pair] for pair in pairs], float)
-    means = resampled_means(values)
-    mean, gaps = values.mean(axis=0), means[:, 1] - means[:, 0]
-    # The same text in another batch differs by rounding, which is no evidence.
-    tie = 1e-6 * np.abs(values).mean()
-    against = min((gaps <= tie).sum(), (gaps >= -tie).sum())
-    # n pairs that all agree happen by chance with probability 2 ** (1 - n).
-    p_value = max(2 * (against + 1) / (len(gaps) + 1), 2.0 ** (1 - len(values)))
-    return Contrast(
-        Estimate(float(mean[0]), *interval(means[:, 0])),
-        Estimate(float(mean[1]), *interval(means[:, 1])),
-        Estimate(float(mean[1] - mean[0]), *interval(gaps)),
-        min(float(p_value), 1.0),
-    )
+    a, b = np.array([[getattr(score, measure) for score in pair] for pair in pairs], float).T
+    most = 1 if measure == "coherence" else np.inf
+    sides = _estimate(a, 0, most), _estimate(b, 0, most)
+    return Contrast(*sides, _estimate(b - a, -most, most), means.p_value(a, b, paired=True))

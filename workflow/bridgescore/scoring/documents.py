@@ -48,6 +48,10 @@ class Document:
     def texts(self) -> list[str]:
         return [sentence.text for sentence in self.sentences]
 
+    @property
+    def words(self) -> int:
+        return sum(len(sentence.text.split()) for sentence in self.sentences)
+
 
 def with_sources(
     stream: Callable[[Texts], Iterable[Result]], texts: Texts
@@ -100,8 +104,9 @@ def segmented(source: Text, language: str, fewest: int) -> Document:
 
 def _has_words(spans: list[Sentence]) -> bool:
     """A language model finds one line of base64 as likely after another as after anything."""
-    sample = " ".join(sentence.text[:1000] for sentence in spans[:: len(spans) // 100 + 1])
-    return sum(map(len, _WORD.findall(sample))) >= len(sample.replace(" ", "")) / 5
+    sample = [sentence.text[:1000] for sentence in spans[:: len(spans) // 100 + 1]]
+    worded = (sum(map(len, _WORD.findall(s))) >= len(s.replace(" ", "")) / 5 for s in sample)
+    return sum(worded) > len(sample) / 3
 
 
 def processed(

@@ -1,4 +1,7 @@
-"""A model directory: the encoder for `spm`, the fitted `coherence`, and `model.json`."""
+"""A model directory: the encoder for `spm`, the fitted `coherence`, and `model.json`.
+
+A causal model may also have the classifier that `explain` uses, which changes no score.
+"""
 
 import logging
 from collections.abc import Iterable, Mapping
@@ -19,6 +22,8 @@ from bridgescore.coherence.causal.model import CausalCoherence
 from bridgescore.coherence.causal.reading import Reader
 from bridgescore.coherence.features.assessor import Embedding, EmbeddingAssessor
 from bridgescore.coherence.features.model import Coherence
+from bridgescore.coherence.findings.assessor import FindingsAssessor
+from bridgescore.coherence.findings.classifier import Classifier
 from bridgescore.coherence.interface import Assessor
 from bridgescore.corpus.segmentation import SEGMENTER
 from bridgescore.errors import InputError
@@ -32,6 +37,7 @@ DESCRIPTION, ENCODER, COHERENCE = FILES = (
     "encoder.safetensors",
     "coherence.safetensors",
 )
+FINDINGS = "findings.safetensors"
 # By the name in `model.json`. One that names none is of the first.
 _ARCHITECTURES: dict[str, type[Coherence | CausalCoherence]] = {
     "embedding": Coherence,
@@ -60,6 +66,7 @@ class Model:
     coherence: Coherence | CausalCoherence
     accuracy: list[Accuracy]
     record: artifacts.Record  # what produced it
+    classifier: Classifier | None = None
 
     @property
     def architecture(self) -> str:
@@ -72,6 +79,11 @@ class Model:
         return EmbeddingAssessor(
             Embedding(spec, self.pooling, device), self.encoder, self.coherence
         )
+
+    def explaining(self, assessor: Assessor) -> Assessor:
+        if self.classifier and isinstance(assessor, CausalAssessor):
+            return FindingsAssessor(assessor, self.classifier)
+        return assessor
 
     @cached_property
     def sha256(self) -> str:
@@ -100,6 +112,11 @@ class Model:
         embedding = {"backbone": self._embedding}
         self.encoder.save(folder / ENCODER, artifacts.provenance("encoder") | embedding)
         self.coherence.save(folder / COHERENCE, artifacts.provenance(self.coherence.KIND))
+        if self.classifier:
+            made_for = {"weights_sha256": self.weights_sha256}
+            self.classifier.save(folder / FINDINGS, artifacts.provenance("findings") | made_for)
+        else:
+            (folder / FINDINGS).unlink(missing_ok=True)
         self.describe(folder / DESCRIPTION)
 
     def describe(self, path: Path) -> None:
@@ -202,6 +219,7 @@ def load(folder: Path) -> Model:
             _ARCHITECTURES[architecture].load(folder / COHERENCE)[0],
             [Accuracy(**row) for row in record["accuracy"]],
             record,
+            _classifier(folder / FINDINGS, record["weights_sha256"]),
         )
         intact = model.sha256 == record["sha256"]
     except (KeyError, TypeError, ValueError, AttributeError) as error:
@@ -213,6 +231,15 @@ def load(folder: Path) -> Model:
             "comes from another model; fit it again"
         )
     return model
+
+
+def _classifier(path: Path, weights_sha256: str) -> Classifier | None:
+    if not path.exists():
+        return None
+    classifier, record = Classifier.load(path)
+    if record.get("weights_sha256") != weights_sha256:
+        raise InputError(f"{path}: it was fitted with another backbone than its model; remove it")
+    return classifier
 
 
 def _require_same_embedding(folder: Path, named: artifacts.Record, used: artifacts.Record) -> None:

@@ -1,35 +1,34 @@
 """Explanations as one HTML page that needs no script and no network."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from itertools import pairwise
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from bridgescore.arrays import Array
 from bridgescore.coherence.interface import FLAGGED, PARTS
 from bridgescore.corpus.segmentation import encodable
+from bridgescore.corpus.sentences import title_lines
 
 if TYPE_CHECKING:  # an explanation imports this module to draw itself
     from bridgescore.scoring.results import Explanation, Transition
 
-# A step of up to this surprise has no shade, and one of this or more the darkest.
-PLAIN, DARKEST = 2.0, FLAGGED
-REPEATED = 0.5  # the share of repeated wording from which a sentence is marked
-SIZE = 300, 260, 14  # of a drawing: width, height and margin
+_BARS = 120  # of the overview; in a longer text, a bar stands for several sentences
 
 
-@dataclass(frozen=True)
-class _Step:
-    """A transition, with all that the page shows of it."""
+class _Sentence(NamedTuple):
+    at: int
+    text: str
+    finding: "Transition | None"
+    number: int  # of the last finding so far
 
-    transition: "Transition"
-    rank: int  # from 1, worst first
-    gap: str  # the text between the last transition's sentence and this one's
-    shade: float
-    ends: tuple[Array, Array]  # on the drawing of the trajectory
+
+@dataclass
+class _Section:
+    start: int  # the index of its first sentence
+    headings: list[str]
+    paragraphs: list[list[_Sentence]] = field(default_factory=list)
+    findings: int = 0
 
 
 def render(explanations: Iterable["Explanation"], top: int) -> Iterator[str]:
@@ -41,45 +40,43 @@ def render(explanations: Iterable["Explanation"], top: int) -> Iterator[str]:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals |= {"FLAGGED": FLAGGED, "PARTS": PARTS, "REPEATED": REPEATED, "SIZE": SIZE}
+    environment.globals |= {"FLAGGED": FLAGGED, "PARTS": PARTS}
     parts = vars(environment.get_template("page.html").module)
     signature = None
     for number, explanation in enumerate(explanations):
         if signature is None:
             yield encodable(str(parts["head"](explanation.score.id)))
         signature = explanation.score.signature
-        yield encodable(str(parts["document"](number, explanation, _steps(explanation), top)))
+        layout = _sections(explanation), _bars(explanation.transitions)
+        yield encodable(str(parts["document"](f"d{number}", explanation, *layout, top)))
     if signature is not None:
         yield str(parts["foot"](signature))
 
 
-def _steps(explanation: "Explanation") -> list[_Step]:
-    """In the order of the text."""
-    if not explanation.transitions:
-        return []
-    ranked = sorted(enumerate(explanation.transitions, 1), key=lambda item: item[1].index)
-    after = [0, *(transition.end for _, transition in ranked)]
-    return [
-        _Step(
-            transition,
-            rank,
-            explanation.text[last : transition.start],
-            float(np.clip((transition.surprise - PLAIN) / (DARKEST - PLAIN), 0, 1)),
-            ends,
-        )
-        for (rank, transition), last, ends in zip(
-            ranked, after, pairwise(_drawn(explanation.trajectory)), strict=False
-        )
-    ]
+def _sections(explanation: "Explanation") -> list[_Section]:
+    findings = {finding.index: finding for finding in explanation.findings}
+    sentences, sections, number = explanation._sentences, [_Section(0, [])], 0
+    for index, (sentence, is_title) in enumerate(
+        zip(sentences, title_lines(sentences), strict=False)
+    ):
+        is_title = is_title and index not in findings
+        if headings := [*sentence.headings, *[sentence.text] * is_title]:
+            if sections[-1].paragraphs:
+                sections.append(_Section(index, []))
+            sections[-1].headings += headings
+        section = sections[-1]
+        if not is_title:
+            if sentence.opens_paragraph or not section.paragraphs:
+                section.paragraphs.append([])
+            number, section.findings = (n + (index in findings) for n in (number, section.findings))
+            section.paragraphs[-1].append(
+                _Sentence(index, sentence.text, findings.get(index), number)
+            )
+    return sections
 
 
-def _drawn(trajectory: Array) -> Array:
-    """The two directions in which the points spread most, at one scale: (n, d) -> (n, 2)."""
-    centred = np.pad(trajectory - trajectory.mean(axis=0), [(0, 0), (0, 1)])  # d may be 1
-    plane = centred @ np.linalg.eigh(centred.T @ centred).eigenvectors[:, [-1, -2]]
-    plane *= np.where(plane[0] > plane[-1], -1, 1)  # the text runs left to right
-    plane -= (plane.min(axis=0) + plane.max(axis=0)) / 2
-    box = np.array(SIZE[:2])
-    scale = ((box - 2 * SIZE[2]) / np.ptp(plane, axis=0).clip(min=1e-3)).min()
-    result: Array = box / 2 + scale * plane
-    return result
+def _bars(transitions: list["Transition"]) -> list["Transition"]:
+    """The weakest transition of each stretch of the text."""
+    size = -(-len(transitions) // _BARS)
+    weakest = {(step.index - 1) // size: step for step in reversed(transitions)}
+    return [weakest[stretch] for stretch in sorted(weakest)]

@@ -1,10 +1,13 @@
 """What a `Scorer` or an `OODDetector` returns."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from bridgescore.corpus.sentences import Sentence
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,7 @@ class Transition:
     surprise: float
     """-ln of the share of undamaged texts' steps that are weaker. 1 is usual; higher is worse."""
     flagged: bool
-    """Whether it is among the weakest 1% of those steps."""
+    """Whether it is a finding: a repeat, or among the weakest 1% of those steps."""
     repeated: float
     """The share of the sentence's wording that recent sentences have too, from 0 to 1."""
     share: float
@@ -60,6 +63,12 @@ class Transition:
     """These two are as the backbone reads them: on one line, with plain quotes and no markup."""
     place: str = ""
     """Where a reader finds the sentence, such as "line 7", "page 2" or "paragraph 12"."""
+    column: int = 1
+    """At which the sentence starts on its `line`, in characters from 1."""
+    kind: str | None = None
+    """Of a flagged one: "off-topic", "out-of-order", "repeat" or "garbled"."""
+    message: str | None = None
+    """Of a flagged one: a sentence that gives the evidence."""
 
 
 @dataclass(frozen=True)
@@ -74,9 +83,15 @@ class Explanation:
     """
     trajectory: NDArray[np.floating] = field(repr=False, compare=False)
     """A row for each sentence, in units in which an ordinary step has variance 1 on each axis."""
+    _sentences: Sequence[Sentence] = field(default=(), repr=False, compare=False)
+
+    @property
+    def findings(self) -> list[Transition]:
+        """The flagged transitions, in the order of the text."""
+        return sorted((step for step in self.transitions if step.flagged), key=lambda s: s.index)
 
     def html(self, top: int = 5) -> str:
-        """A self-contained page with the text shaded and the `top` worst transitions listed."""
+        """A self-contained page with the findings, and a list of the `top` weakest transitions."""
         from bridgescore.scoring.page import render
 
         return "".join(render([self], top))
@@ -100,7 +115,7 @@ class Contrast:
     difference: Estimate
     """B less A."""
     p_value: float
-    """Two-sided, from a paired bootstrap."""
+    """Two-sided, from a paired t-test."""
 
 
 @dataclass(frozen=True)
@@ -116,6 +131,34 @@ class Comparison:
     """How many documents of A and of B have no score."""
     unpaired: tuple[int, int]
     """How many have an id that the other side lacks."""
+    warnings: list[str]
+    signature: str
+
+
+@dataclass(frozen=True)
+class SystemScore:
+    """One system's row in a ranking."""
+
+    system: str
+    coherence: float
+    """The mean over prompts. An output that is missing, or has no score, counts as 0."""
+    low: float
+    high: float
+    """These two bound its 95% interval."""
+    fluency: float | None
+    connection: float | None
+    order: float | None
+    novelty: float | None
+    """The parts are means over the scored outputs; `e5` has none."""
+    words: float | None
+    """The mean length of the scored outputs."""
+    scored: int
+    unscored: int
+    """This includes the prompts for which the system has no output."""
+    beats: list[str]
+    """The systems that are worse at the 5% level, with Holm's correction over all pairs."""
+    length_controlled: float
+    """What `coherence` would be if every system wrote at the same length."""
     warnings: list[str]
     signature: str
 

@@ -13,13 +13,15 @@ from bridgescore.backbone.spec import BackboneSpec
 from bridgescore.coherence.causal import examples
 from bridgescore.coherence.causal.causal_files import write_readings
 from bridgescore.coherence.causal.reading import FEWEST_SENTENCES, Reader
+from bridgescore.coherence.findings import examples as findings
 from bridgescore.corpus.configured import path_of, rating, texts
 from bridgescore.corpus.segmentation import SEGMENTER, encodable
-from bridgescore.corpus.sentences import all_sentences
+from bridgescore.corpus.sentences import Sentence, all_sentences
 from bridgescore.corpus.source import Text
 from bridgescore.corpus.splits import by_source
 from bridgescore.errors import InputError
-from bridgescore.evaluation.rewrites import Copy, copies
+from bridgescore.evaluation.planting import MARKED, SOUND
+from bridgescore.evaluation.rewrites import copies
 from bridgescore.progress import progress
 from bridgescore.store import artifacts
 from bridgescore.store.files import fingerprint
@@ -29,6 +31,7 @@ SCHEMA = pa.schema(
     + [(name, pa.string()) for name in ("id", "group", "system", "perturbation")]
     + [("rating", pa.float64()), ("origins", pa.list_(pa.int64()))]
     + [("sentences", pa.list_(pa.string()))]
+    + [("labels", pa.list_(pa.string())), ("after_heading", pa.list_(pa.bool_()))]
 )
 _FEWEST_SENTENCES = 6  # of a document that is perturbed
 _FEWEST_DOCUMENTS = 8
@@ -42,30 +45,30 @@ class _Document(NamedTuple):
     system: str | None
     rating: float | None
     sentences: list[str]
+    labels: list[str] | None  # whether readers marked each sentence
 
 
-Listed = Iterator[tuple[int, _Document, Copy]]
+Listed = Iterator[tuple[int, _Document, dict[str, Any]]]  # with the columns of a copy
 
 
 def causal_list(*, use: str, name: str, settings: dict[str, Any], out: Path) -> None:
     """Sources -> the passages of one set, each with its perturbed copies, as lists of sentences.
 
-    `use` is fitting or test for a domain, or else rated or shuffled.
+    `use` is one of `plan.causal.KEYS`.
     """
     documents = list(_documents(settings))
-    if use != "rated":
+    if use not in ("rated", "marked"):
         usable = (
             document for document in documents if len(document.sentences) >= _FEWEST_SENTENCES
         )
         documents = list({tuple(document.sentences): document for document in usable}.values())
     if use in ("fitting", "test"):
         listed = _perturbed(name, documents, settings["passages"], testing=use == "test")
+    elif use.startswith("planted"):
+        listed = _planted(documents, settings["passages"], testing=use == "planted-test")
     else:
-        listed = _sampled(documents, settings.get("sample"), rated=use == "rated")
-    rows = [
-        document._asdict() | copy._asdict() | {"passage": number}
-        for number, document, copy in listed
-    ]
+        listed = _sampled(documents, settings.get("sample"), shuffled=use == "shuffled")
+    rows = [document._asdict() | copy | {"passage": number} for number, document, copy in listed]
     paths = map(path_of, settings["sources"])
     record = artifacts.provenance(
         "passages", paths, use=use, name=name, segmenter=SEGMENTER, **settings
@@ -75,36 +78,63 @@ def causal_list(*, use: str, name: str, settings: dict[str, Any], out: Path) -> 
 
 
 def _documents(settings: dict[str, Any]) -> Iterator[_Document]:
-    field = settings.get("system_field")
+    field, marks = settings.get("system_field"), settings.get("marks_field")
     for source in settings["sources"]:
-        for text in texts(source | {"keep": [field]}):
+        for text in texts(source | {"keep": [field, marks]}):
             if not text.flaw:
-                segments = [
-                    sentence.text
-                    for sentence in all_sentences(
-                        text.text, text.form, settings["language"], text.place
-                    )
-                ]
-                group = encodable(text.group or fingerprint(segments))
-                rated = rating(text, source.get("rating_field"))
+                found = all_sentences(text.text, text.form, settings["language"], text.place)
+                segments = [sentence.text for sentence in found]
                 yield _Document(
-                    encodable(str(text.id)), group, _system(text, field), rated, segments
+                    encodable(str(text.id)),
+                    encodable(text.group or fingerprint(segments)),
+                    _system(text, field),
+                    rating(text, source.get("rating_field")),
+                    segments,
+                    marks and _marked(text, marks, found),
                 )
+
+
+def _marked(text: Text, field: str, sentences: list[Sentence]) -> list[str]:
+    marks: Any = text.kept.get(field)
+    try:
+        spans = [(int(mark["start"]), int(mark["end"])) for mark in marks]
+    except (KeyError, TypeError, ValueError) as error:
+        raise InputError(
+            f"{text.place}: '{field}' must be a list of spans, each with a `start` and an `end`"
+        ) from error
+    return [
+        MARKED if any(start < s.end and s.start < end for start, end in spans) else SOUND
+        for s in sentences
+    ]
 
 
 def _system(text: Text, field: str | None) -> str | None:
     return None if field is None else encodable(str(text.kept.get(field)))
 
 
+def _halves(documents: list[_Document]) -> list[list[_Document]]:
+    """Half of a domain's sources are for fitting and calibration, and the rest for the tests."""
+    names = [fingerprint(document.sentences) for document in documents]
+    halves = by_source([document.group for document in documents], names)
+    return [[documents[at] for at in half] for half in halves]
+
+
+def _planted(documents: list[_Document], counts: dict[str, int], *, testing: bool) -> Listed:
+    """In a test, a foreign sentence comes from the other half, and so from another source."""
+    own, others = _halves(documents)[:: -1 if testing else 1]
+    make = findings.for_testing if testing else findings.for_training
+    for number, document in enumerate(own[: counts["test" if testing else "fitting"]]):
+        donors = [d.sentences for d in (others if testing else own) if d is not document]
+        for perturbation, copy in make(document.sentences, donors, counts["words"]):
+            names = "sentences", "labels", "after_heading", "origins"
+            columns = dict(zip(names, zip(*copy, strict=True), strict=True))
+            yield number, document, columns | {"perturbation": perturbation}
+
+
 def _perturbed(
     name: str, documents: list[_Document], counts: dict[str, int], *, testing: bool
 ) -> Listed:
-    """Half of a domain's sources are for fitting and calibration, and the rest for the tests."""
-    names = [fingerprint(document.sentences) for document in documents]
-    half = [
-        documents[at]
-        for at in by_source([document.group for document in documents], names)[testing]
-    ]
+    half = _halves(documents)[testing]
     if len(half) < _FEWEST_DOCUMENTS:
         raise InputError(
             f"causal.domains.{name}: half of its sources have only {len(half)} documents of "
@@ -119,14 +149,14 @@ def _perturbed(
     )
     schedule = examples.TESTING if testing else examples.FITTING
     for number, copy in examples.scheduled(passages, schedule, testing=testing):
-        yield number, half[number], copy
+        yield number, half[number], copy._asdict()
     if not testing:  # longer passages, so that their length is calibrated too
         for number, passage in islice(enumerate(whole), count, count + counts["calibration"]):
-            yield number, half[number], copies(passage, [], [], testing=False)[0]
+            yield number, half[number], copies(passage, [], [], testing=False)[0]._asdict()
 
 
-def _sampled(documents: list[_Document], size: int | None, *, rated: bool) -> Listed:
-    """In whole groups, until there are `size`. A text that is not rated is also reordered."""
+def _sampled(documents: list[_Document], size: int | None, *, shuffled: bool) -> Listed:
+    """In whole groups, until there are `size`."""
     groups = defaultdict(list)
     for document in documents:
         groups[document.group].append(document)
@@ -134,10 +164,10 @@ def _sampled(documents: list[_Document], size: int | None, *, rated: bool) -> Li
     for group in sorted(groups, key=fingerprint):
         if size is None or len(chosen) < size:
             chosen += groups[group]
-    perturbations = [] if rated else ["shuffle", "reversal"]
+    perturbations = ["shuffle", "reversal"] if shuffled else []
     for number, document in enumerate(chosen):
         for copy in copies(document.sentences, [], perturbations, testing=True):
-            yield number, document, copy
+            yield number, document, copy._asdict()
 
 
 def causal_read(
@@ -156,5 +186,7 @@ def causal_read(
             bar.update(number + 1 - bar.n)
             return rows[number]
 
-        readings = reader([documents[row] for row in rows], known={})
+        readings = reader(
+            [documents[row] for row in rows], {}, rereads=settings.get("rereads", False)
+        )
         write_readings(out, ((counted(number), reading) for number, reading in readings), record)

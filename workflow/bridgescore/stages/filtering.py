@@ -23,6 +23,7 @@ from bridgescore.errors import InputError
 from bridgescore.plan import filtering
 from bridgescore.registry.formats import COMPRESSED
 from bridgescore.report import markup
+from bridgescore.report.thresholds import Preview
 from bridgescore.scorer import Scorer
 from bridgescore.scoring.arguments import Device
 from bridgescore.scoring.documents import MAX_CHARACTERS, with_sources
@@ -58,6 +59,17 @@ def filter_score(
     *, shard: Path, model: Path, settings: dict[str, Any], device: Device, out: Path
 ) -> None:
     """One file of a user's corpus and a saved model -> a row of scores for each of its texts."""
+    write_scores(shard, _texts(shard, settings), model, settings, device, out)
+
+
+def write_scores(
+    shard: Path,
+    texts: Iterator[Text],
+    model: Path,
+    settings: dict[str, Any],
+    device: Device,
+    out: Path,
+) -> None:
     fetched = artifacts.read_json(model, "backbone")
     scorer = _scorer(fetched["parameters"], device)
     if scorer.signature != fetched["signature"]:
@@ -68,13 +80,13 @@ def filter_score(
 
     def rows() -> Iterator[dict[str, object]]:
         count, problems, first = 0, 0, ""
-        for source, score in with_sources(scorer.stream, _texts(shard, settings)):
+        for source, score in with_sources(scorer.stream, texts):
             count += 1
             if score.reason and score.reason.startswith(_UNREADABLE):
                 problems, first = problems + 1, first or score.reason
-            texts = {"id": str(score.id), "place": source.place, "reason": score.reason}
+            names = {"id": str(score.id), "place": source.place, "reason": score.reason}
             yield asdict(score) | {
-                name: value and encodable(value) for name, value in texts.items()
+                name: value and encodable(value) for name, value in names.items()
             }
         if problems and problems == count:
             raise InputError(f"{shard}: none of it can be read; mend it or move it away ({first})")
@@ -83,6 +95,16 @@ def filter_score(
 
     record = artifacts.provenance("filter-scores", [shard, model], **settings)
     artifacts.write_rows(out, rows(), SCHEMA, record | {"signature": fetched["signature"]})
+
+
+def filter_preview(*, config: dict[str, Any], out: Path) -> None:
+    """Every shard's scores -> what each threshold would keep, as a table and as a page."""
+    shards, settings = filtering.shards(config), config["filter"]
+    scores = {name: out / f"scores/{name}.parquet" for name in shards}
+    preview = Preview(scores, settings["min_coherence"])
+    write_text(out / "thresholds.csv", markup.csv(preview.table(), 4))
+    page = preview.page(settings["path"], lambda name: _texts(shards[name], settings))
+    write_text(out / "thresholds.html", page)
 
 
 def filter_keep(*, shard: Path, scores: Path, settings: dict[str, Any], out: Path) -> None:

@@ -44,6 +44,8 @@ FORMATS = {
     "sentence-values": 1,
     "mixing": 1,
     "passage-scores": 1,
+    "findings": 1,
+    "sentence-findings": 1,
     "model": 1,
     "permutations": 1,
     "standings": 1,

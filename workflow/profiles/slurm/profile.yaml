@@ -21,6 +21,7 @@ set-resources:
     mem_mb: 8000 * attempt
     runtime: 720
   filter_score: *gpu
+  documents_score: *gpu
   causal_read: *gpu
   causal_baseline: *gpu
   score_perplexity: *gpu
@@ -35,6 +36,7 @@ set-resources:
     runtime: 240 * attempt
   fit_coherence: *long
   causal_probes: *long
+  findings_fit: *long
   ablate: *long
   parse: *long
   train_classifier: *long
@@ -47,6 +49,7 @@ set-resources:
 set-threads:
   embed: &cores 2
   filter_score: *cores
+  documents_score: *cores
   score_perplexity: *cores
   score_detectors: *cores
   cost: *cores

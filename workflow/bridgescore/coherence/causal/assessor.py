@@ -27,11 +27,11 @@ class CausalAssessor:
 
     def __call__(self, documents: Documents, advance: Advance) -> list[Assessment]:
         return [
-            self._assessment(documents[number], map(itemgetter(1), windows), advance)
+            self.assessment(documents[number], map(itemgetter(1), windows), advance)
             for number, windows in groupby(self.reader(documents), itemgetter(0))
         ]
 
-    def _assessment(
+    def assessment(
         self,
         sentences: Sequence[str],
         readings: Iterable[Reading],

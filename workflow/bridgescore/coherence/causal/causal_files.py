@@ -22,7 +22,7 @@ from bridgescore.store import artifacts
 WHOLE = "*"  # in place of a fold or a rated set: what is fitted with nothing left out
 KEYS = ["use", "set", "passage", "perturbation"]  # of a passage or copy
 
-_PASSES = "context", "alone"
+_PASSES = "context", "alone", "backward", "skipping"
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ def _table(row: int, reading: Reading) -> pa.Table:
         "tokens": pa.array(reading.tokens, pa.list_(pa.int32())),
         "truncated": reading.truncated,
     }
-    for name in _PASSES:
+    for name in (name for name in _PASSES if getattr(reading, name)):
         log_probabilities, states = zip(*getattr(reading, name), strict=True)
         columns[f"{name}_log_probability"] = pa.array(log_probabilities, pa.list_(pa.float32()))
         flat = np.array(states, np.float16).reshape(len(reading), -1)
@@ -86,11 +86,12 @@ def readings(path: Path) -> Iterator[tuple[int, Reading]]:
     for table in artifacts.read_groups(path, "readings"):
         rows, truncated = table["row"].to_pylist(), table["truncated"].to_pylist()
         tokens = tuple(map(tuple, table["tokens"].to_pylist()))
-        context, alone = (_passes(table, name) for name in _PASSES)
+        passes = {n: _passes(table, n) for n in _PASSES if f"{n}_states" in table.column_names}
         starts = np.flatnonzero(table["place"].to_numpy() == 0).tolist()
         for start, end in pairwise([*starts, len(table)]):
             span = slice(start, end)
-            yield rows[start], Reading(tokens[span], context[span], alone[span], truncated[span])
+            own = {name: column[span] for name, column in passes.items()}
+            yield rows[start], Reading(tokens[span], truncated=truncated[span], **own)
 
 
 def _passes(table: pa.Table, name: str) -> list[Pass]:

@@ -18,7 +18,7 @@ from bridgescore.evaluation.shuffles import ORIGINAL
 # In units of Spearman's correlation. Rated sets hold few faults of order, so by themselves they
 # would give it next to no weight.
 _AUROC_WORTH = 0.5
-_START = np.log([1, 1, 1, 100])
+START = np.log([1, 1, 1, 100])
 _PENALTY = 0.002  # on the squared distance from there
 _EVALUATIONS = 200
 
@@ -36,11 +36,11 @@ def fit(probed: Sequence[Probed], rated: Sequence[Rated]) -> Mixing:
     merit = _merit(probed, rated)
 
     def loss(logs: Array) -> float:
-        return _PENALTY * float(np.square(logs - _START).sum()) - merit(Mixing(*np.exp(logs)))
+        return _PENALTY * float(np.square(logs - START).sum()) - merit(Mixing(*np.exp(logs)))
 
-    simplex = _START + np.eye(len(_START) + 1, len(_START), -1) * [-0.5, -0.5, -0.5, 0.5]
+    simplex = START + np.eye(len(START) + 1, len(START), -1) * [-0.5, -0.5, -0.5, 0.5]
     options: Any = {"initial_simplex": simplex, "maxfev": _EVALUATIONS, "xatol": 0.01}
-    return Mixing(*np.exp(minimize(loss, _START, method="Nelder-Mead", options=options).x))
+    return Mixing(*np.exp(minimize(loss, START, method="Nelder-Mead", options=options).x))
 
 
 def _merit(probed: Sequence[Probed], rated: Sequence[Rated]) -> Callable[[Mixing], float]:

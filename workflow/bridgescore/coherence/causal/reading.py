@@ -1,7 +1,7 @@
-"""What two passes of a language model make of a document. Only `network` needs torch."""
+"""What a few passes of a language model make of a document. Only `network` needs torch."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
@@ -44,6 +44,9 @@ class Reading:
     context: Sequence[Pass]  # after the sentences before it
     alone: Sequence[Pass]
     truncated: Sequence[bool]
+    # Only a reader that `rereads` makes these two passes.
+    backward: Sequence[Pass] = ()  # after the sentences that follow it, the nearest last
+    skipping: Sequence[Pass] = ()  # after every second one of those before it, not the nearest
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -74,10 +77,24 @@ class _Job(NamedTuple):
     window: Window
     alone: list[Window]  # for each sentence, a window that starts with it
     truncated: list[bool]
+    rereads: bool
+
+    @property
+    def rearranged(self) -> list[Window]:
+        return [self.window[::-1], self.window[::2], self.window[1::2]] if self.rereads else []
 
     @property
     def windows(self) -> list[Window]:
-        return [self.window, *self.alone]
+        return [self.window, *self.alone, *self.rearranged]
+
+    def reading(self, passes: Known) -> Reading:
+        alone = [passes[window][0] for window in self.alone]
+        reading = Reading(self.window, passes[self.window], alone, self.truncated)
+        if not self.rereads:
+            return reading
+        backward, *halves = map(passes.__getitem__, self.rearranged)
+        skipping = [halves[index % 2][index // 2] for index in range(len(self.window))]
+        return replace(reading, backward=backward[::-1], skipping=skipping)
 
 
 def neutral_opening(language: str) -> str:
@@ -109,8 +126,11 @@ class Reader:
         """In tokens. Any two sentences fit in a window."""
         return self._loaded[0].window // 2
 
+    def spelled(self, ids: Sequence[int]) -> list[str]:
+        return self._loaded[0].tokenize.spelled(ids)
+
     def __call__(
-        self, documents: Documents, known: Known | None = None
+        self, documents: Documents, known: Known | None = None, *, rereads: bool = False
     ) -> Iterator[tuple[int, Reading]]:
         """Each window in turn, with its document's number. No document may be empty.
 
@@ -118,16 +138,14 @@ class Reader:
         block of passes is held at a time, however long the documents are.
         """
         passes: Known = {} if known is None else known
-        for block in _blocks(self._jobs(documents)):
+        for block in _blocks(self._jobs(documents, rereads)):
             wanted = dict.fromkeys(window for job in block for window in job.windows)
             if known is None:
                 passes = {window: passes[window] for window in wanted if window in passes}
             passes.update(self._loaded[0]([window for window in wanted if window not in passes]))
-            for job in block:
-                alone = [passes[window][0] for window in job.alone]
-                yield job.document, Reading(job.window, passes[job.window], alone, job.truncated)
+            yield from ((job.document, job.reading(passes)) for job in block)
 
-    def _jobs(self, documents: Documents) -> Iterator[_Job]:
+    def _jobs(self, documents: Documents, rereads: bool) -> Iterator[_Job]:
         tokenized = self._tokenized(list(dict.fromkeys(chain.from_iterable(documents))))
         for number, sentences in enumerate(documents):
             tokens, truncated = zip(*map(tokenized.__getitem__, sentences), strict=True)
@@ -135,7 +153,8 @@ class Reader:
             windows = {span.start: tokens[span.start : span.stop] for span in ranges}
             for span in ranges:
                 alone = [windows.get(index, (tokens[index],)) for index in span]
-                yield _Job(number, windows[span.start], alone, [truncated[i] for i in span])
+                cut = [truncated[index] for index in span]
+                yield _Job(number, windows[span.start], alone, cut, rereads)
 
     def _tokenized(self, sentences: Sequence[str]) -> dict[str, tuple[tuple[int, ...], bool]]:
         """Each one's tokens, and whether it was cut."""

@@ -73,6 +73,7 @@ def _prose(last: Line | None, line: Line, hyphens: Hyphens) -> Iterator[Piece]:
         yield Piece("-" * hyphens.belongs(broken[1], after) + text, place, "continuation")
     else:
         closed = re.search(r"\S[—–]$|://\S*[/_=]$|[\u3000-\u9fff\uff00-\uffef]$", last.text)
+        closed = closed or re.match(r"—\S", text)
         yield Piece(" " * (not closed) + text, place, "continuation")
 
 
