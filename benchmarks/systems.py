@@ -63,7 +63,9 @@ def _scores(documents: list[list[str]], reader: Reader) -> Iterator[dict[str, fl
     for number, windows in groupby(reader(documents), itemgetter(0)):
         values = joined(model.probes(window_features(reading)) for _, reading in windows)
         values |= wording(documents[number])
-        scores: dict[str, Any] = {"perplexity": np.average(values["log_probability"], weights=values["tokens"])}
+        scores: dict[str, Any] = {
+            "perplexity": np.average(values["log_probability"], weights=values["tokens"])
+        }
         if len(documents[number]) >= FEWEST_SENTENCES:
             scores |= {name: one(summary(values))["coherence"] for name, one in models.items()}
         yield {name: float(score) for name, score in scores.items()}

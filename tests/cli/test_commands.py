@@ -224,7 +224,7 @@ def test_explain_gives_offsets_in_a_markdown_file_in_each_format(command):
     assert "2. line" not in shown
     command("explain draft.md draft.md -o page.html")
     page = Path("page.html").read_text()
-    assert (page.count("<!doctype html>"), page.count("<section>")) == (1, 2)
+    assert (page.count("<!doctype html>"), page.count("<article>")) == (1, 2)
 
 
 @pytest.mark.slow

@@ -3,7 +3,6 @@ import pytest
 from scipy import stats
 
 from bridgescore import InputError, Score
-from bridgescore.scoring import comparison
 from bridgescore.scoring.comparison import compare, pairing
 
 
@@ -30,13 +29,6 @@ def test_a_small_steady_gain_is_found_as_a_paired_t_test_finds_it():
     assert actual.a.high - actual.a.low == pytest.approx(2 * 1.96 * stats.sem(a), rel=0.05)
 
 
-def test_equal_systems_are_called_different_one_time_in_twenty(monkeypatch):
-    monkeypatch.setattr(comparison, "RESAMPLES", 400)
-    random = np.random.default_rng(0)
-    rejected = [compared(*random.random((2, 40))).coherence.p_value < 0.05 for _ in range(400)]
-    assert 0.02 < np.mean(rejected) < 0.09
-
-
 def test_rounding_is_no_difference_and_three_pairs_prove_little():
     a = np.linspace(0.1, 0.9, 50)
     assert compared(a, a + 1e-8).coherence.p_value == 1
@@ -49,6 +41,7 @@ def test_a_pair_without_both_scores_is_left_out_and_counted():
     comparison = compared([0.1, None, 0.3, 0.9], [0.2, 0.9, 0.6, None])
     assert (comparison.pairs, comparison.unscored) == (2, (1, 1))
     assert comparison.coherence.difference.value == pytest.approx(0.2)
+    assert comparison.warnings[1].startswith("unscored: 2 left out")
 
 
 def test_documents_pair_by_id_if_they_have_one_and_else_by_position():

@@ -10,7 +10,7 @@ from bridgescore import Scorer
 from bridgescore.coherence.causal.causal_files import HeldOutMixings
 from bridgescore.evaluation.rewrites import copies
 from bridgescore.store import artifacts
-from samples import GPT2, speeches
+from samples import FOREIGN, GPT2, speeches
 from workflows import snakemake
 
 pytestmark = pytest.mark.slow
@@ -29,6 +29,11 @@ def run(tmp_path_factory):
         for prompt, document in enumerate(documents[32:])
         for grade, copy in enumerate(copies(document[:4], [], ["salad"], testing=True))
     ] + [{"sentences": ["Hi."], "by": "salad", "grade": -2, "prompt": 0}]
+    files["marked"] = [
+        {"sentences": [*document[:3], FOREIGN], "spans": [{"start": end, "end": end + 1}]}
+        for document in documents[32:36]
+        for end in [len("\n".join(document[:3])) + 1]
+    ]
     for name, rows in files.items():
         (folder / f"{name}.jsonl").write_text("\n".join(map(json.dumps, rows)))
     rated = {"path": "rated.jsonl", "rating_field": "grade", "group_field": "prompt"}
@@ -37,6 +42,8 @@ def run(tmp_path_factory):
         "passages": {"fitting": 8, "test": 8},
         "domains": {name: {"sources": [{"path": f"{name}.jsonl"}]} for name in ("older", "newer")},
         "rated": {"graded": {"sources": [rated], "system_field": "by"}},
+        "findings": {"passages": {"fitting": 4}},
+        "marked": {"read": {"sources": [{"path": "marked.jsonl"}], "marks_field": "spans"}},
     }
     (folder / "run.yaml").write_text(yaml.safe_dump({"causal": causal, "resamples": 20}))
     snakemake(folder, "causal")
@@ -87,6 +94,17 @@ def test_the_saved_model_gives_the_parts_that_the_pipeline_found(run):
     actual = pd.DataFrame(Scorer.load(run / "causal/model").score(texts.sentences))
     for part in ("fluency", "connection", "order", "novelty"):
         assert list(actual[part]) == pytest.approx(list(scores[part]), abs=0.01, nan_ok=True)
+
+
+def test_the_saved_model_explains_as_the_pipeline_judged(run):
+    judged = pd.read_parquet(run / "causal/findings.parquet").query("passage == 0")
+    assert list(judged.label) == ["sound"] * 3 + ["marked"]
+    sentences = pd.read_parquet(run / "causal/passages/marked/read.parquet").sentences[0]
+    steps = Scorer.load(run / "causal/model").explain(list(sentences)).transitions
+    expected = {step.index: judged.surprise.iloc[step.index] for step in steps}
+    assert {step.index: step.surprise for step in steps} == pytest.approx(expected, abs=0.05)
+    table = pd.read_csv(run / "tables/findings.csv").set_index("method")
+    assert table.value["position"] == 100
 
 
 def test_the_run_passes_the_audit(run, command):

@@ -70,6 +70,14 @@ def test_every_text_is_accounted_for_with_the_scorers_value(folder, scorer):
     assert counts == [[4, 1, 1, 1, 1], [3, 1, 1, 1, 0]]
 
 
+def test_the_preview_counts_each_threshold_and_shows_texts_from_either_side(folder):
+    table = pd.read_csv(folder / "results/demo/filter/thresholds.csv").set_index("threshold")
+    assert list(table.loc[RULE["min_coherence"]][:3]) == [2, 2, 3]
+    page = (folder / "results/demo/filter/thresholds.html").read_text()
+    dropped, kept = page.split("<details open>")[1].split("</details>")[0].split("Kept")
+    assert (dropped.count(CIRCLING.strip()), kept.count(CIRCLING.strip())) == (2, 0)
+
+
 @pytest.mark.parametrize("suffix", ["", ".bz2", ".xz", ".zst"])
 def test_unscored_texts_can_be_kept_and_any_compression_is_read_back(folder, monkeypatch, suffix):
     monkeypatch.chdir(folder)
@@ -82,7 +90,12 @@ def test_unscored_texts_can_be_kept_and_any_compression_is_read_back(folder, mon
 
 def test_a_new_threshold_scores_nothing_and_a_new_shard_only_itself(folder):
     configure(folder, min_coherence=0.5)
-    assert planned(folder, "filter") == {"filter_keep", "filter_summary", "filter"}
+    assert planned(folder, "filter") == {
+        "filter_preview",
+        "filter_keep",
+        "filter_summary",
+        "filter",
+    }
     configure(folder)
     (folder / "crawl/c.txt").write_text(DOC)
     output = snakemake(folder, "-n", "filter")

@@ -48,6 +48,7 @@ def folder(tmp_path_factory, module_host):
         "note": NOTE,
         "resamples": 50,
         "embedding": {"shards": 2},
+        "documents": {"corpora": ["recent"], "model": "e5"},
         "corpora": {
             "speeches": {"sources": [remote, {"path": "odd.jsonl", "split": "test"}]},
             "recent": {"sources": [{"path": "recent.csv"}], "split": {"test": 0}},
@@ -62,7 +63,15 @@ def folder(tmp_path_factory, module_host):
     (folder / "run.yaml").write_text(yaml.safe_dump(config))
     snakemake(folder, "fetch")
     module_host.close()
-    snakemake(folder, "all", *TRUST, "--set-threads", "embed=1", HF_ENDPOINT=module_host.address)
+    snakemake(
+        folder,
+        "all",
+        *TRUST,
+        "--set-threads",
+        "embed=1",
+        "documents_score=1",
+        HF_ENDPOINT=module_host.address,
+    )
     return folder
 
 
@@ -80,6 +89,17 @@ def test_real_text_is_told_from_its_shuffles(run):
     assert min(block["minilm/linear/spm"], block["minilm/cosine"]) > 75
     assert block["length"] == 50
     assert set(pd.read_csv(run / "tables/seeds.csv").metric) == {"accuracy_seed_0"}
+
+
+def test_the_run_ends_with_each_documents_coherence(run, e5):
+    table, texts = (
+        pd.read_csv(run / "coherence/recent.csv"),
+        pd.read_parquet(run / "texts/recent.parquet"),
+    )
+    assert list(table.id) == list(texts.id)
+    assert table.coherence[0] == pytest.approx(e5.score(texts.text[0])[0].coherence, abs=1e-4)
+    page = (run / "coherence/recent.html").read_text()
+    assert table.id[table.coherence.idxmin()] in page.split("The least coherent")[1][:200]
 
 
 def test_a_score_can_be_worked_out_again_from_the_files(run):

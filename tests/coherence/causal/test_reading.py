@@ -90,6 +90,17 @@ def test_no_sentence_of_a_long_text_passes_the_model_more_than_twice(tiny, monke
     assert max(widest) < 400 < sum(widest) / 10
 
 
+def test_a_reread_is_the_plain_reading_of_the_rearranged_sentences(tiny):
+    reader, sentences = Reader(tiny, "en", "cpu"), ["It rained.", "We ran.", "Go home.", "No."]
+    ((_, reading),) = reader([sentences], rereads=True)
+    (_, backward), (_, odd) = reader([sentences[::-1], sentences[1::2]])
+    for ours, plain in (
+        (reading.backward[1], backward.context[2]),
+        (reading.skipping[3], odd.context[1]),
+    ):
+        assert ours.log_probability == pytest.approx(plain.log_probability, abs=1e-4)
+
+
 @given(st.lists(st.integers(1, 10), min_size=1, max_size=40))
 def test_windows_fit_and_hold_each_transition_once(lengths):
     windows = list(spans(lengths, 20))

@@ -124,3 +124,10 @@ def test_what_a_dialect_adds_is_not_prose(name):
 def test_a_deep_list_costs_no_prose():
     source = "".join("  " * level + "- a\n" for level in range(30)) + "\nOne day."
     assert [s.text for s in sentences(source, "markdown", "en")] == ["a"] * 30 + ["One day."]
+
+
+def test_the_dashes_that_pandoc_writes_are_dashes():
+    source = "It ran---or `a---b` did---in 1850--60. Use --all."
+    first, second = sentences(source, "markdown", "en")
+    assert (first.text, second.text) == ("It ran—or a---b did—in 1850–60.", "Use --all.")
+    assert source[second.start : second.end] == second.text

@@ -26,7 +26,7 @@ def _markdown_text(text: str) -> str:
 
 
 def latex_text(text: str) -> str:
-    return "".join(_LATEX.get(character, character) for character in " ".join(text.split()))
+    return "".join(_LATEX.get(c, c) for c in " ".join(text.split()) if c.isprintable())
 
 
 def markdown(title: str, caption: str, tables: Sequence[Grid]) -> str:

@@ -11,7 +11,7 @@ from bridgescore.coherence.findings.repeats import repeats
 from bridgescore.coherence.interface import FLAGGED, Judgement
 
 _USUAL, _REPEAT, _UNFLAGGED = 1.0, 7.0, FLAGGED - 0.01  # surprises
-_RELATED = 0.15  # the cosine of two sentences' words from which they are on one subject
+_RELATED = 0.08  # the cosine of two sentences' words from which they are on one subject
 
 
 class Fault(NamedTuple):
