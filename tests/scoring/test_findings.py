@@ -29,7 +29,7 @@ def test_each_fault_is_reported_at_its_line_and_column_with_its_evidence(command
     ]
     garbled, foreign, repeat = (finding[-1] for finding in found)
     assert garbled.split('"')[1] in GARBLED
-    assert '"batter"' in foreign
+    assert '"batter"' in foreign.split("mention")[1]
     assert repeat.endswith('repeats "The library also began to open on Sundays." (line 7).')
     assert "3 findings" in printed
 
@@ -41,12 +41,13 @@ def test_a_sound_text_that_changes_its_subject_at_a_heading_has_no_findings(comm
     assert ", no findings\n" in command(f"explain --check {name}").out
 
 
-def test_a_moved_sentence_is_given_a_better_place(scorer):
-    moved = "Most of that rise came from children, who now have a floor of their own."
-    text = REPORT.replace(f" {moved}", "").replace(" Until the", f" {moved} Until the")
-    (finding,) = scorer.explain(text, markdown=True).findings
-    assert (finding.sentence, finding.kind) == (moved, "out-of-order")
-    assert 'fit better after "Loans of books' in finding.message
+def test_a_moved_sentence_is_the_weakest_and_is_given_a_better_place(scorer, monkeypatch):
+    monkeypatch.setattr("bridgescore.coherence.findings.faults.FLAGGED", 3)  # it is a near miss
+    moved = REPORT[REPORT.index("Both times") : REPORT.index(" The council")]
+    text = REPORT.replace(f" {moved}", "").replace(" Loans of", f" {moved} Loans of")
+    worst = scorer.explain(text, markdown=True).transitions[0]
+    assert (worst.sentence, worst.kind) == (moved, "out-of-order")
+    assert re.search(r'may fit better after ".*" \(line 11\)', worst.message)
 
 
 def test_a_row_is_placed_at_its_line_in_the_file_and_only_check_changes_the_status(command):

@@ -11,7 +11,7 @@ from bridgescore.coherence.findings.similarity import REACH, stems
 from bridgescore.coherence.interface import Assessment
 
 _QUOTED, _GARBLED = 60, 6  # characters of a sentence; and words of one that does not read
-_KEYWORDS = 3
+_KEYWORDS = 2
 
 
 def message(
@@ -34,7 +34,7 @@ def message(
     if fault.other is None:
         return f"{own} does not follow from {cited(index - 1)}."
     if fault.kind == "repeat":
-        return f"{own} repeats {cited(fault.other)}."
+        return f"This sentence repeats {cited(fault.other)}."
     better = "at the start" if fault.other < 0 else f"after {cited(fault.other)}"
     return f"{own} seems out of place here, and may fit better {better}."
 
@@ -51,9 +51,11 @@ def _absent(index: int, sentences: Sequence[str]) -> str:
     known = stems(" ".join(around))
     own = dict.fromkeys(re.findall(r"[^\W\d_]{4,30}(?:[-'][^\W\d_]{1,30})?", sentences[index]))
     new = [word for word in own if not stems(word) & known]
-    ranked = sorted(new, key=lambda word: word.endswith(("ly", "ed", "ing")) * 4 - len(word))
-    *others, last = [f'"{word}"' for word in new if word in ranked[:_KEYWORDS]] or [""]
-    return last and f", which does not mention {', '.join(others) + ' or ' * bool(others)}{last}"
+    # A word after an article is most often a noun, and names a subject.
+    nouns = re.findall(r"\b(?:[Tt]he|[Aa]n?|of) (\w+)", sentences[index])
+    ranked = sorted(new, key=lambda word: -len(word) - 4 * (word in nouns))
+    listed = " or ".join(f'"{word}"' for word in new if word in ranked[:_KEYWORDS])
+    return listed and f", which does not mention {listed}"
 
 
 def _least_readable(sentence: str, tokens: Sequence[str], excesses: Array) -> str:

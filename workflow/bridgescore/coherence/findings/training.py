@@ -30,7 +30,7 @@ from bridgescore.store.seeding import generator
 FOLDS = 5
 _RIDGE = 1.0  # in units of each variance
 _DIMENSIONS = 96  # of the embedding
-_MEMBERS, _UNITS, _EPOCHS, _PENALTY = 6, 48, 20, 1.0
+_MEMBERS, _UNITS, _EPOCHS, _PENALTY = 4, 48, 25, 6.0
 _SURPRISES = np.array([0.01, 0.1, 0.25, 0.5, *np.arange(1, 5.5, 0.5)])
 
 
