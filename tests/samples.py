@@ -130,22 +130,22 @@ REPORT = """# Annual report
 
 ## The library
 
-The town library reopened in March after a year of building work. The new reading room holds sixty \
-desks, twice as many as the old one. Visitors took to the room at once, and by summer it was full on \
-most afternoons. Loans of books rose by a fifth over the year. Most of that rise came from children, \
-who now have a floor of their own.
+The town library reopened in March after a year of building work. The new reading room holds \
+sixty desks, twice as many as the old one. Visitors took to the room at once, and by summer \
+it was full on most afternoons. Loans of books rose by a fifth over the year. Most of that \
+rise came from children, who now have a floor of their own.
 
 The library also began to open on Sundays. The extra day is staffed by volunteers, whom the \
-librarians trained in the spring. If enough volunteers stay on, the Sunday hours will continue next \
-year.
+librarians trained in the spring. If enough volunteers stay on, the Sunday hours will \
+continue next year.
 
 ## Flood defences
 
-The river broke its banks twice last winter. Both times the water reached the houses on Mill Lane, \
-and eleven families had to move out. The council has since asked engineers to design a wall along \
-that stretch of the river. Their plan would cost about two million pounds, and take eighteen months \
-to build. Until the wall is finished, sandbags will be stored at the end of the lane. Residents can \
-collect them whenever a flood warning is issued.
+The river broke its banks twice last winter. Both times the water reached the houses on Mill \
+Lane, and eleven families had to move out. The council has since asked engineers to design a \
+wall along that stretch of the river. Their plan would cost about two million pounds, and \
+take eighteen months to build. Until the wall is finished, sandbags will be stored at the \
+end of the lane. Residents can collect them whenever a flood warning is issued.
 """
 GARBLED = "Room the to took once at visitors by and it summer full was afternoons most on."
 # One fault of three kinds: a garbled sentence, a foreign one, and a repeat.
