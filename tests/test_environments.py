@@ -31,8 +31,8 @@ def lacking(modules, environment):
     return {PACKAGES.get(name, name) for name in libraries - sys.stdlib_module_names} - set(listed)
 
 
-def test_the_main_environment_lacks_only_the_parser(graph):
-    assert lacking(graph.modules, "bridgescore") == {"spacy"}
+def test_the_main_environment_lacks_only_the_parser_and_what_the_adapters_need(graph):
+    assert lacking(graph.modules, "bridgescore") == {"spacy", "datasets", "datatrove", "evaluate"}
 
 
 def test_the_parsers_environment_has_what_its_stage_imports(graph):

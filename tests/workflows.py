@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tarfile
 
+import preloaded
 from samples import RELEASE, ROOT
 
 
@@ -16,6 +17,8 @@ def snakemake(folder, *arguments, ok=True, **environment):
         command += ["--cores", "2"]
     if (folder / "run.yaml").exists():
         command += ["--configfile", folder / "run.yaml"]
+    if "-n" not in arguments:
+        environment |= preloaded.started(**environment)
     done = subprocess.run(command, capture_output=True, text=True, env=os.environ | environment)
     output = done.stdout + done.stderr
     assert (done.returncode == 0) == ok, output

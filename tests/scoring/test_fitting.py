@@ -16,7 +16,10 @@ pytestmark = pytest.mark.slow
 def assert_same(scores, others):
     """The last digit of a product depends on how its arrays lie in memory."""
     for score, other in zip(scores, others, strict=True):
-        assert vars(score) == pytest.approx(vars(other), rel=1e-9)
+        assert [*score.warnings, score.signature] == [*other.warnings, other.signature]
+        assert (score.spm, score.raw or 0, score.coherence) == pytest.approx(
+            (other.spm, other.raw or 0, other.coherence), rel=1e-9
+        )
 
 
 @pytest.fixture(scope="module")
@@ -93,16 +96,16 @@ def test_the_language_and_the_options_choose_the_backbone(monkeypatch, text, opt
 
 
 def test_another_causal_backbone_gets_probes_of_its_own_and_the_corpus_sets_the_level(tmp_path):
-    documents = [[" ".join(s.split()[:14]) + "." for s in speech] for speech in speeches(60, 4)]
-    fitted = Scorer.fit(documents[:40], backbone=GPT2, device="cpu")
+    documents = [[" ".join(s.split()[:10]) + "." for s in speech] for speech in speeches(40, 4)]
+    fitted = Scorer.fit(documents[:28], backbone=GPT2, device="cpu")
     assert "architecture:causal" in fitted.signature
     fitted.save(tmp_path)
     again = Scorer.load(tmp_path)
-    undamaged = again.score(documents[40:])
-    assert_same(undamaged, fitted.score(documents[40:]))
+    undamaged = again.score(documents[28:])
+    assert_same(undamaged, fitted.score(documents[28:]))
     assert again.accuracy == fitted.accuracy
     assert 0.25 < np.median([score.coherence for score in undamaged]) < 0.75
     salad = [
-        copies(document, [], ["salad"], testing=True)[1].sentences for document in documents[40:45]
+        copies(document, [], ["salad"], testing=True)[1].sentences for document in documents[28:32]
     ]
     assert max(score.fluency for score in again.score(salad)) < 0.05

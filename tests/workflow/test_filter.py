@@ -109,7 +109,7 @@ def test_a_shard_that_cannot_be_read_fails_by_name_and_the_others_are_done(folde
     (folder / "crawl/bad.jsonl").write_text("not json\nnor this\n")
     (folder / "crawl/d.csv").write_bytes(table + b"8;Hi.\r\n")
     kept = "results/demo/filter/kept/d.csv"
-    output = snakemake(folder, "filter", f"{kept}.jsonl", ok=False)
+    output = snakemake(folder, "filter", f"{kept}.jsonl", "--keep-going", ok=False)
     assert "crawl/bad.jsonl: none of it can be read" in output
     assert (folder / kept).read_bytes() == table
     assert json.loads((folder / f"{kept}.jsonl").read_text())["id"] == "007"

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from sklearn.metrics.pairwise import cosine_similarity
@@ -6,6 +8,7 @@ from bridgescore.coherence.findings import similarity
 from bridgescore.coherence.findings.faults import Fault, by_wording, faults
 from bridgescore.coherence.findings.repeats import repeats
 from bridgescore.coherence.interface import FLAGGED, Judgement
+from bridgescore.scoring.messages import message
 from samples import FOREIGN, STORY
 
 FILLER = [f"Lot {n} went to buyer {n + 50} on day {n + 90}." for n in range(40)]
@@ -62,5 +65,7 @@ def test_without_a_classifier_the_wording_gives_the_kind_and_a_heading_excuses_i
     weak, opens = np.array([1, 9, 1, 1, 1, 1, 1, 9.0]), [False] * 9
     found = faults(sentences, by_wording(weak, sentences, opens), classified=False)[1]
     assert found == {2: Fault("off-topic"), 8: Fault("out-of-order", 1)}
+    said = message(8, found[8], sentences, lambda index: f"line {index + 1}", None)
+    assert re.search(r'may fit better after "Every night .*" \(line 2\)\.$', said)
     opens[2] = True
     assert list(faults(sentences, by_wording(weak, sentences, opens), classified=False)[1]) == [8]
