@@ -41,9 +41,8 @@ def run(arguments: Namespace) -> int:
         output.write([ranking.latex(ranked)])
     else:
         output.write(rows.written(map(_row, ranked), output.format, {}))
-    for row in ranked:
-        for warning in row.warnings:
-            log.warning("%s: %s", printable(row.system), printable(warning))
+    for warning in dict.fromkeys(warning for row in ranked for warning in row.warnings):
+        log.warning("%s", printable(warning))
     if figure:
         from bridgescore.report.figures.ranking import draw  # matplotlib takes a second
 

@@ -98,7 +98,7 @@ def rank(systems: Mapping[str, Outputs], keys: Prompts) -> list[SystemScore]:
         outputs = len(systems[name]) - (list(keys[name]).count(None) if keys else 0)
         missing = len(places.keys() - set(keys[name])) if keys else 0
         unscored, estimate = outputs - len(scored) + missing, coherence_of(values[name])
-        warnings = [*_warnings(len(values[name]), unscored, paired=keys is not None)]
+        warnings = [*_warnings(name, len(values[name]), unscored, paired=keys is not None)]
         return SystemScore(
             system=name,
             coherence=estimate.value,
@@ -147,9 +147,9 @@ def _length_controlled(systems: Mapping[str, Outputs]) -> dict[str, Array]:
     }
 
 
-def _warnings(prompts: int, unscored: int, *, paired: bool) -> Iterator[str]:
+def _warnings(name: str, prompts: int, unscored: int, *, paired: bool) -> Iterator[str]:
     if unscored:
-        yield f"unscored: {unscored} missing, empty or unusable, and counted as 0"
+        yield f"unscored: {unscored} missing, empty or unusable in {name}, and counted as 0"
     if prompts < FEW:
         yield f"few: with {prompts} prompts, the interval and the tests are rough"
     if not paired:

@@ -79,12 +79,15 @@ def within(collector: Collector, start: int, end: int) -> Iterator[Block]:
     set_apart: Counter[str] = Counter()  # characters of the block so far
 
     def add(run: str | None) -> None:
+        limit = -1  # where the next tag starts
         for number, part in enumerate(_OFFSET.split(run or "")):
             if number % 2:
                 collector.seek(int(part))
             elif part:
-                tag = _TAG.search(collector.source, collector.at, end)
-                collector.add(part, tag.start() if tag else end)
+                if limit < collector.at:
+                    tag = _TAG.search(collector.source, collector.at, end)
+                    limit = tag.start() if tag else end
+                collector.add(part, limit)
                 for name, tags in _EMPHASES.items():
                     set_apart[name] += len(part.strip()) * any(open_tags[tag] for tag in tags)
 
