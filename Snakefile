@@ -54,7 +54,6 @@ rule causal:
     """A model like the default one, and its tables."""
     input:
         rules.causal_model.output,
-        rules.findings_fit.output if PLANTED_SETS["set"] else [],
         TABLES_OF["causal"],
 
 

@@ -11,6 +11,7 @@ from bridgescore import Scorer
 from bridgescore.cli import main
 from bridgescore.corpus.readers import read
 from bridgescore.corpus.source import ReadOptions
+from samples import SMOL
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -68,7 +69,7 @@ def host():
 
 
 @pytest.fixture(scope="session")
-def scorer():
+def scorer(shared_network):
     return Scorer.load(device="cpu")
 
 
@@ -79,15 +80,23 @@ def e5():
 
 @pytest.fixture(scope="session")
 def shared_network():
-    from bridgescore.coherence.causal.network import Network
+    """From now on, the default backbone is loaded once for each precision."""
+    from bridgescore.coherence.causal import network
 
-    return functools.lru_cache(2)(Network)
+    loading = network.Network
+    cached = functools.lru_cache(2)(loading)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(
+            network,
+            "Network",
+            lambda spec, *rest: (cached if spec.model == SMOL else loading)(spec, *rest),
+        )
+        yield
 
 
 @pytest.fixture
 def command(tmp_path, monkeypatch, capsys, shared_network):
-    """Runs a subcommand within this process, in an empty folder. A causal model is loaded once."""
-    monkeypatch.setattr("bridgescore.coherence.causal.network.Network", shared_network)
+    """Runs a subcommand within this process, in an empty folder."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(os, "environ", dict(os.environ))
 

@@ -233,10 +233,10 @@ def test_a_text_outranks_its_reverse_which_has_the_same_spm(scorer):
 
 @pytest.mark.slow
 def test_compare_tells_real_text_from_shuffled(scorer, e5):
-    real = speeches(8, 6)
+    real = speeches(12, 6)
     shuffled = [np.random.default_rng(0).permutation(sentences) for sentences in real]
     comparison = scorer.compare([*real, ""], [*shuffled, DOC])
-    assert (comparison.pairs, comparison.unscored) == (8, (1, 0))
+    assert (comparison.pairs, comparison.unscored) == (12, (1, 0))
     assert comparison.coherence.difference.high < 0 < e5.compare(real, shuffled).spm.difference.low
     assert comparison.coherence.p_value < 0.05
     assert comparison.sentences.p_value == 1

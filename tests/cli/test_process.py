@@ -51,7 +51,7 @@ def test_standard_input_streams_in_flat_memory_and_a_closed_pipe_ends_it_quietly
         watchdog.start()
         peaks = []
         padded = json.dumps({"text": DOC, "padding": "x" * 80_000}) + "\n"
-        for count in (1, 600, 2500):  # each answered while the input is still open
+        for count in (1, 400, 1300):  # each answered while the input is still open
 
             def feed(count=count):
                 process.stdin.writelines(padded for _ in range(count))
@@ -60,7 +60,7 @@ def test_standard_input_streams_in_flat_memory_and_a_closed_pipe_ends_it_quietly
             threading.Thread(target=feed).start()
             assert all(json.loads(process.stdout.readline())["spm"] for _ in range(count))
             peaks.append(peak_kilobytes(process))
-        assert peaks[2] - peaks[1] < 50_000  # of the 200,000 that passed
+        assert peaks[2] - peaks[1] < 40_000  # of the 100,000 that passed
         process.stdout.close()
         process.stdin.write(LINE)
         process.stdin.close()

@@ -112,6 +112,24 @@ rule causal_mix:
         " --within {params.within}"
 
 
+rule findings_fit:
+    """Fit the classifier that `explain` uses, on passages with planted faults."""
+    input:
+        required(PLANTED_SETS["set"], FINDINGS_NEEDS, "findings.md"),
+        passages=expand(rules.causal_list.output, zip, **PLANTED_SETS),
+        readings=expand(rules.causal_read.output, zip, **PLANTED_SETS),
+        backbone=rules.fetch_causal_backbone.output,
+    output:
+        RUN / "causal/classifier.safetensors",
+    log:
+        LOGS / "findings_fit.log",
+    conda:
+        ENVIRONMENT
+    shell:
+        "python -m bridgescore.stages findings_fit --log {log:q} --out {output:q}"
+        " --passages {input.passages:q} --readings {input.readings:q} --backbone {input.backbone:q}"
+
+
 rule causal_model:
     """Calibrate the model, and write a folder that `--model` loads."""
     input:
@@ -121,10 +139,12 @@ rule causal_model:
         probes=rules.causal_probes.output,
         mixing=rules.causal_mix.output,
         backbone=rules.fetch_causal_backbone.output,
+        classifier=rules.findings_fit.output if PLANTED_SETS["set"] else [],
     output:
         RUN / "causal/model/model.json",
         RUN / "causal/model/coherence.safetensors",
         RUN / "causal/model/encoder.safetensors",
+        [RUN / "causal/model/findings.safetensors"] if PLANTED_SETS["set"] else [],
     log:
         LOGS / "causal_model.log",
     conda:
@@ -136,7 +156,7 @@ rule causal_model:
         "python -m bridgescore.stages causal_model --log {log:q} --out {params.folder:q}"
         " --passages {input.passages:q} --readings {input.readings:q} --values {input.values:q}"
         " --probes {input.probes:q} --mixing {input.mixing:q} --backbone {input.backbone:q}"
-        " --language {params.language}"
+        " --language {params.language} --classifier {input.classifier:q}"
 
 
 rule causal_score:
@@ -177,24 +197,6 @@ rule causal_baseline:
     shell:
         "python -m bridgescore.stages causal_baseline --log {log:q} --out {output:q}"
         " --passages {input.passages:q} --model={params.model:q} --device {resources.device}"
-
-
-rule findings_fit:
-    """Fit the classifier that `explain` uses, on passages with planted faults."""
-    input:
-        required(PLANTED_SETS["set"], FINDINGS_NEEDS, "findings.md"),
-        passages=expand(rules.causal_list.output, zip, **PLANTED_SETS),
-        readings=expand(rules.causal_read.output, zip, **PLANTED_SETS),
-        backbone=rules.fetch_causal_backbone.output,
-    output:
-        RUN / "causal/model/findings.safetensors",
-    log:
-        LOGS / "findings_fit.log",
-    conda:
-        ENVIRONMENT
-    shell:
-        "python -m bridgescore.stages findings_fit --log {log:q} --out {output:q}"
-        " --passages {input.passages:q} --readings {input.readings:q} --backbone {input.backbone:q}"
 
 
 rule findings_judge:

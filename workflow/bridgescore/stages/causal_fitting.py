@@ -1,6 +1,7 @@
 """Fit the causal model, and score held-out sets with it and with its baseline."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +24,7 @@ from bridgescore.coherence.causal.causal_files import (
     read_values,
 )
 from bridgescore.coherence.causal.model import CausalCoherence
+from bridgescore.coherence.findings.classifier import Classifier
 from bridgescore.coherence.interface import FLAGGED
 from bridgescore.corpus.source import Text
 from bridgescore.errors import InputError
@@ -109,9 +111,13 @@ def causal_model(
     mixing: Path,
     backbone: Path,
     language: str,
+    classifier: list[Path],
     out: Path,
 ) -> None:
-    """Probes, mixing weights and the fitted domains -> a folder for `--model`."""
+    """Probes, mixing weights and the fitted domains -> a folder for `--model`.
+
+    `classifier` has one file or none.
+    """
     moments = Moments(unit_length=True)
     held_out: list[Array] = []
     for pair in causal_files.paired(passages, readings):
@@ -124,7 +130,7 @@ def causal_model(
     probed = [item for path in values for item in causal_files.read_values(path)]
     whole = causal_files.HeldOutProbes.load(probes)[0].without[WHOLE]
     fetched = artifacts.read_json(backbone, "backbone")
-    assemble(
+    model = assemble(
         BackboneSpec(fetched["model"], fetched["revision"]),
         "mean",
         language,
@@ -133,7 +139,8 @@ def causal_model(
         documents={"train": moments.documents, "validation": len(held_out)},
         inputs=[*values, probes, mixing, backbone],
         weights_sha256=fetched["weights_sha256"],
-    ).save(out)
+    )
+    replace(model, classifier=Classifier.load(classifier[0])[0] if classifier else None).save(out)
 
 
 def causal_score(
