@@ -1,13 +1,12 @@
 """One text in each format: whether it gives the same sentences, and how reading it scales.
 
 Pandoc writes the files, and Typst sets the PDF, so both must be installed. Each format is read by
-`bridgescore extract` at the length of a long report and at ten times that. The time for a single
-paragraph is subtracted, since it would flatter the ratio. CSV in the long form goes to standard
+`bridgescore extract` at the length of a long report and at ten times that. The time is taken within
+this process, since the imports would flatter the ratio. CSV in the long form goes to standard
 output.
 """
 
 import json
-import os
 import re
 import subprocess
 import sys
@@ -18,7 +17,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+import bridgescore
 from bridgescore.corpus.configured import package_folder
+from bridgescore.scoring.documents import segmented
 from runs import HEADER, row
 
 CHARACTERS = 150_000
@@ -31,6 +32,10 @@ SUFFIXES = {
     "epub": "epub",
     "pdf": "pdf",
 }
+# Only Linux says what a process's own peak is. `getrusage` would count the parent's memory too.
+_MEASURED = """import sys, bridgescore.cli
+bridgescore.cli.main()
+print(open("/proc/self/status").read(), file=sys.stderr)"""
 
 
 class Reading(NamedTuple):
@@ -58,35 +63,35 @@ def written(html: str, path: Path) -> Path:
 
 
 def read(path: Path) -> Reading:
-    command = [sys.executable, "-m", "bridgescore", "extract", str(path), "--format", "jsonl"]
-    start = time.perf_counter()
-    child = subprocess.Popen(command, stdout=subprocess.PIPE)
-    assert child.stdout
-    result = json.load(child.stdout)
-    usage = os.wait4(child.pid, 0)[2]
+    command = [sys.executable, "-c", _MEASURED, "extract", str(path), "--format", "jsonl"]
+    done = subprocess.run(command, capture_output=True, check=True, text=True)
+    result, kilobytes = json.loads(done.stdout), int(done.stderr.split("VmHWM:")[1].split()[0])
     if result["reason"]:
         sys.exit(result["reason"])
-    seconds = time.perf_counter() - start
-    return Reading(seconds, usage.ru_maxrss / 1024, Counter(result["sentences"]))
+    seconds = min(_seconds(path) for _ in range(3))
+    return Reading(seconds, kilobytes / 1024, Counter(result["sentences"]))
 
 
-def fastest(path: Path) -> Reading:
-    return min((read(path) for _ in range(3)), key=lambda reading: reading.seconds)
+def _seconds(path: Path) -> float:
+    start = time.process_time()
+    for text in bridgescore.read(path):
+        segmented(text, "en", 1)
+    return time.process_time() - start
 
 
 def main() -> None:
-    texts = [speeches(size) for size in (1, CHARACTERS, 10 * CHARACTERS)]
+    texts = [speeches(size) for size in (CHARACTERS, 10 * CHARACTERS)]
     print(HEADER)
     with TemporaryDirectory() as folder:
         plain = Path(folder, "a.txt")
-        plain.write_text(unescape(re.sub("<h1>.*?</h1>|</?p>", "\n", texts[1])), "utf-8")
+        plain.write_text(unescape(re.sub("<h1>.*?</h1>|</?p>", "\n", texts[0])), "utf-8")
         expected = read(plain).sentences
         for name, suffix in SUFFIXES.items():
-            empty, one, ten = (fastest(written(t, Path(folder, f"a.{suffix}"))) for t in texts)
+            one, ten = (read(written(t, Path(folder, f"a.{suffix}"))) for t in texts)
             figures = {
                 "same_sentences": 100 * (one.sentences & expected).total() / expected.total(),
-                "seconds": one.seconds - empty.seconds,
-                "time_ratio": (ten.seconds - empty.seconds) / (one.seconds - empty.seconds),
+                "seconds": one.seconds,
+                "time_ratio": ten.seconds / one.seconds,
                 "memory_ratio": ten.megabytes / one.megabytes,
             }
             for metric, value in figures.items():

@@ -248,6 +248,25 @@ def precision(row):
     return [values("speed", task="block_1", method=f"{row.name}/{name}") for name in row.header]
 
 
+def segmenters(row):
+    columns = ("brown", "f1"), ("treebank", "f1"), ("genres", "recall"), ("brown", "time_ratio")
+    return [values("segmentation", method=row.name, corpus=c, metric=m) for c, m in columns]
+
+
+def document_formats(row):
+    metrics = "same_sentences", "time_ratio", "memory_ratio"
+    return [values("formats", method=row.name, metric=metric) for metric in metrics]
+
+
+def findings(row):
+    corpora = (cell.strip("`") for cell in row.header[1:])
+    return [None, *(figures("default/findings", corpus=c, task=row.name) for c in corpora)]
+
+
+def systems(row):
+    return [figures("systems", corpus=row.name, method=m.strip("`")) for m in row.header]
+
+
 # By the page, and by the first cell of the header without its link.
 SOURCES = {
     ("README", "Test"): default_headline,
@@ -273,6 +292,14 @@ SOURCES = {
     ("speed", "Model"): scaling,
     ("speed", "Sentences a second, and ratio"): embedding_speed,
     ("speed", "Block 1 accuracy, %, on 658 articles"): precision,
+    ("sentences", "Segmenter"): segmenters,
+    ("documents", "Saved as"): document_formats,
+    ("findings", "Flagged, %"): findings,
+    ("findings", "Ranked by"): lambda row: [figures("default/findings", method=row.name)],
+    ("ranking", "Scores"): lambda row: [
+        tuple(rows("coverage", corpus=row.name, task=task).value) for task in row.header
+    ],
+    ("ranking", "Rated set"): systems,
     ("cluster", "Of all jobs"): corpus_size,
 }
 

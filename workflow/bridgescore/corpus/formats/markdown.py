@@ -28,7 +28,7 @@ _NOT_PROSE = re.compile(
 )
 _OPENINGS = ("paragraph_open", "heading_open", "admonition_title_open", "dt_open")
 _BOLD = re.compile(r"\*\*[^*]+\*\*|__[^_]+__")
-_DASH = re.compile(r"((?<!-)---(?!-)|(?<=\d)--(?=\d))")  # as Pandoc writes them
+_DASH = re.compile(r"((?<!-)(?:---){1,2}(?!-)|(?<=\d)--(?=\d))")  # as Pandoc writes them
 _TASK = re.compile(r"^\[[ xX]\] ")
 
 
@@ -97,6 +97,6 @@ def _collect(collector: Collector, end: int, tokens: list[Token]) -> None:
             text = _TASK.sub("", token.content)
             for number, piece in enumerate(_DASH.split(text) if token.type == "text" else [text]):
                 if number % 2:
-                    collector.put("–—"[len(piece) - 2], at := find(piece), at + len(piece))
+                    collector.put("—" * (len(piece) // 3) or "–", at := find(piece), at + len(piece))
                 else:
                     collector.add(piece, end)
