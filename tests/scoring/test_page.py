@@ -1,5 +1,6 @@
 """The page of `explain`, in a real browser."""
 
+import re
 import shutil
 
 import pytest
@@ -86,6 +87,13 @@ def test_a_users_text_stays_text(opened, scorer):
 @pytest.mark.parametrize("text", ["It rained. " * 5, DOC + " \ud800"])
 def test_a_flat_or_odd_text_is_drawn_with_finite_numbers(scorer, text):
     assert b'"nan"' not in scorer.explain(text).html().encode()
+
+
+def test_a_title_in_plain_text_is_a_heading_and_an_item_of_a_list_is_not(e5):
+    html = e5.explain(
+        f"Mills\n\nA history\n\n{DOC}\n\n- wheat\n- rye\n\nWe ate.\n\nLater\n\nIt fell."
+    ).html()
+    assert re.findall("<h2.*?>(.*?)<", html) == ["Mills", "A history", "Later"]
 
 
 def test_a_document_without_a_score_shows_its_reason(scorer):

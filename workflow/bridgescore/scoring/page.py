@@ -1,6 +1,6 @@
 """Explanations as one HTML page that needs no script and no network."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from bridgescore.coherence.interface import FLAGGED, PARTS
 from bridgescore.corpus.segmentation import encodable
-from bridgescore.corpus.sentences import title_lines
+from bridgescore.corpus.sentences import Sentence, title_lines
 
 if TYPE_CHECKING:  # an explanation imports this module to draw itself
     from bridgescore.scoring.results import Explanation, Transition
@@ -56,9 +56,7 @@ def render(explanations: Iterable["Explanation"], top: int) -> Iterator[str]:
 def _sections(explanation: "Explanation") -> list[_Section]:
     findings = {finding.index: finding for finding in explanation.findings}
     sentences, sections, number = explanation._sentences, [_Section(0, [])], 0
-    for index, (sentence, is_title) in enumerate(
-        zip(sentences, title_lines(sentences), strict=False)
-    ):
+    for index, (sentence, is_title) in enumerate(zip(sentences, _titles(sentences), strict=True)):
         is_title = is_title and index not in findings
         if headings := [*sentence.headings, *[sentence.text] * is_title]:
             if sections[-1].paragraphs:
@@ -73,6 +71,18 @@ def _sections(explanation: "Explanation") -> list[_Section]:
                 _Sentence(index, sentence.text, findings.get(index), number)
             )
     return sections
+
+
+def _titles(sentences: Sequence[Sentence]) -> list[bool]:
+    """Only a text without marked headings has any. Several in a row are the items of a list."""
+    if not sentences or any(sentence.headings for sentence in sentences):
+        return [False] * len(sentences)
+    lines = [False, *title_lines(sentences), False]
+    return [
+        lines[at]
+        and (not (lines[at - 1] or lines[at + 1]) or (at < 3 and lines[1] and not lines[3]))
+        for at in range(1, len(sentences) + 1)
+    ]
 
 
 def _bars(transitions: list["Transition"]) -> list["Transition"]:

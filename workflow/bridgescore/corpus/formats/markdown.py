@@ -97,6 +97,8 @@ def _collect(collector: Collector, end: int, tokens: list[Token]) -> None:
             text = _TASK.sub("", token.content)
             for number, piece in enumerate(_DASH.split(text) if token.type == "text" else [text]):
                 if number % 2:
-                    collector.put("—" * (len(piece) // 3) or "–", at := find(piece), at + len(piece))
+                    collector.put(
+                        "—" * (len(piece) // 3) or "–", at := find(piece), at + len(piece)
+                    )
                 else:
                     collector.add(piece, end)
