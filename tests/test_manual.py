@@ -366,6 +366,7 @@ def test_links_and_their_headings_hold():
             assert anchor in [re.sub(r"[^\w -]", "", text).replace(" ", "-") for text in headings]
 
 
+@pytest.mark.slow
 def test_the_readmes_sample_is_what_the_command_prints(command):
     sample = re.search(r"```console\n\$ \S+ score (\S+)\n(.*?)```", PAGES[0].read_text(), re.S)
     shown, printed = sample[2], command(f"score {ROOT / sample[1]}").out

@@ -7,6 +7,8 @@ import pytest
 
 from samples import FOREIGN, STORY
 
+pytestmark = pytest.mark.slow
+
 ODD = "=x & 50%_\\input{$y}\x1b"
 PAIRS = [STORY[at : at + 2] for at in range(3)]
 ROWS = [{"Model": "good", "prompt": n, "text": " ".join(pair)} for n, pair in enumerate(PAIRS)]
