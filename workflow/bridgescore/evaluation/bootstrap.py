@@ -1,6 +1,7 @@
 """Intervals from resampling documents. Pairs that share a document are not independent."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -39,3 +40,10 @@ def estimate(values: Array, documents: int) -> dict[str, float]:
     """A table's columns, from a statistic under each of the `weightings`."""
     low, high = interval(values[1:])
     return {"value": float(values[0]), "low": low, "high": high, "n": documents}
+
+
+def percent(weights: Array, values: Any) -> Array:
+    """The mean of the values under each weighting, times 100. NaN where none has weight."""
+    totals = weights.sum(axis=1)
+    result: Array = 100 * (weights @ values) / np.where(totals > 0, totals, np.nan)
+    return result

@@ -5,11 +5,10 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from bridgescore.coherence.interface import PARTS
 from bridgescore.corpus.segmentation import encodable, one_line
 from bridgescore.corpus.source import Text
+from bridgescore.scoring.templates import template
 from bridgescore.store import artifacts
 
 THRESHOLDS = 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5
@@ -68,16 +67,11 @@ class Preview:
         """`texts` reads a file again, by its name among the scores, up to its last sample."""
         openings = {}
         for name, rows in self._rows.groupby("file").row:
+            wanted = set(rows)
             for row, text in zip(range(rows.max() + 1), texts(str(name)), strict=False):
-                if row in rows.array:
+                if row in wanted:
                     openings[name, row] = one_line(text.text[: 2 * _SHOWN])
-        environment = Environment(
-            loader=PackageLoader("bridgescore.report", ""),
-            autoescape=True,
-            undefined=StrictUndefined,
-            trim_blocks=True,
-        )
-        page = environment.get_template("thresholds.html").render(
+        page = template("report/thresholds.html").render(
             title=title,
             rows=zip(
                 self.table().to_dict("records"), map(self._sides, self._thresholds), strict=True
@@ -90,7 +84,6 @@ class Preview:
             highest=self._rows.tail(_SAMPLES)[::-1],
             openings=openings,
             signature=self._signature,
-            PARTS=PARTS,
             SHOWN=_SHOWN,
         )
         return encodable(page)

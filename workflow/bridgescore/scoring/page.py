@@ -4,11 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
-from bridgescore.coherence.interface import FLAGGED, PARTS
 from bridgescore.corpus.segmentation import encodable
 from bridgescore.corpus.sentences import Sentence, title_lines
+from bridgescore.scoring.templates import template
 
 if TYPE_CHECKING:  # an explanation imports this module to draw itself
     from bridgescore.scoring.results import Explanation, Transition
@@ -33,15 +31,7 @@ class _Section:
 
 def render(explanations: Iterable["Explanation"], top: int) -> Iterator[str]:
     """The page in pieces, a document at a time. With no document there is no page."""
-    environment = Environment(
-        loader=PackageLoader("bridgescore.scoring", ""),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.globals |= {"FLAGGED": FLAGGED, "PARTS": PARTS}
-    parts = vars(environment.get_template("page.html").module)
+    parts = vars(template("scoring/page.html").module)
     signature = None
     for number, explanation in enumerate(explanations):
         if signature is None:

@@ -17,7 +17,7 @@ from bridgescore.coherence.causal.examples import DEGRADING, TESTING
 from bridgescore.coherence.interface import PARTS
 from bridgescore.evaluation.accuracy import mixed, paired
 from bridgescore.evaluation.agreement import agreement
-from bridgescore.evaluation.bootstrap import estimate, weightings
+from bridgescore.evaluation.bootstrap import estimate, percent, weightings
 from bridgescore.evaluation.rewrites import START
 from bridgescore.evaluation.shuffles import ORIGINAL
 from bridgescore.registry.tables import Table
@@ -152,7 +152,7 @@ def gains(
         originals, weights = _originals(texts, column, resamples)
         for perturbation in perturbations:
             copies, owners = _copies(texts, originals, perturbation, column)
-            means = _percent(weights[:, owners], copies - originals.to_numpy()[owners])
+            means = percent(weights[:, owners], copies - originals.to_numpy()[owners])
             names = {"task": perturbation, "method": method, "metric": "gain"}
             yield names | estimate(means, len(owners))
 
@@ -165,21 +165,13 @@ def false_alarms(texts: pd.DataFrame, methods: Methods, resamples: int) -> Itera
             scores, owners = _copies(texts, originals, perturbation, column)
             if len(owners):
                 names = {"task": task, "method": method, "metric": f"under_{THRESHOLD}"}
-                yield names | estimate(
-                    _percent(weights[:, owners], scores < THRESHOLD), len(owners)
-                )
+                yield names | estimate(percent(weights[:, owners], scores < THRESHOLD), len(owners))
         if column == "coherence":
             flagged, owners = _copies(texts, originals, ORIGINAL, "flagged")
             counts = _copies(texts, originals, ORIGINAL, "transitions")[0]
-            rates = _percent(weights[:, owners] * counts, flagged / counts)
+            rates = percent(weights[:, owners] * counts, flagged / counts)
             names = {"task": "transitions", "method": method, "metric": "flagged"}
             yield names | estimate(rates, int(counts.sum()))
-
-
-def _percent(weights: Array, values: Any) -> Array:
-    totals = weights.sum(axis=1)
-    result: Array = 100 * (weights @ values) / np.where(totals > 0, totals, np.nan)
-    return result
 
 
 def _originals(

@@ -7,7 +7,7 @@ import pandas as pd
 from sklearn.metrics import roc_auc_score
 
 from bridgescore.coherence.interface import KINDS
-from bridgescore.evaluation.bootstrap import estimate, weightings
+from bridgescore.evaluation.bootstrap import estimate, percent, weightings
 from bridgescore.evaluation.planting import MARKED
 from bridgescore.evaluation.shuffles import ORIGINAL
 from bridgescore.registry.tables import Table
@@ -39,9 +39,7 @@ def _planted(sentences: pd.DataFrame, resamples: int) -> Iterator[Row]:
 
     def share(task: str, metric: str, rows: pd.DataFrame, hits: "pd.Series[bool]") -> Iterator[Row]:
         if len(rows):
-            own = weights[:, rows.owner]
-            totals = np.where(own.any(axis=1), own.sum(axis=1), np.nan)
-            values = 100 * (own @ hits.to_numpy(float)) / totals
+            values = percent(weights[:, rows.owner], hits.to_numpy(float))
             yield {"task": task, "metric": metric} | estimate(values, len(rows))
 
     faults = sentences[sentences.label.isin(KINDS)]
