@@ -14,6 +14,7 @@ include: "workflow/rules/evaluation.smk"
 include: "workflow/rules/attribution.smk"
 include: "workflow/rules/ood.smk"
 include: "workflow/rules/causal.smk"
+include: "workflow/rules/fast.smk"
 include: "workflow/rules/filter.smk"
 include: "workflow/rules/report.smk"
 
@@ -57,6 +58,13 @@ rule causal:
         TABLES_OF["causal"],
 
 
+rule fast:
+    """A model like the fast one, distilled from a saved one, and its tables."""
+    input:
+        rules.fast_model.output,
+        TABLES_OF["fast"],
+
+
 rule ood:
     """TV Score and its baselines: tables, figures and summary."""
     input:
@@ -92,6 +100,8 @@ rule fetch:
         expand(rules.fetch_ood_model.output, model=OOD_MODELS),
         rules.fetch_causal_backbone.output if CAUSAL else [],
         rules.fetch_filter_model.output if FILTER else [],
+        rules.fetch_filter_screen.output if "screen" in FILTER else [],
+        expand(rules.fetch_fast_model.output, role=["backbone", "generator"] if FAST else []),
         rules.fetch_documents_model.output if SCORED else [],
 
 

@@ -7,7 +7,7 @@ import torch
 
 from bridgescore import InputError, OODDetector
 from bridgescore.registry.ood_methods import METHODS
-from bridgescore.store import artifacts
+from bridgescore.store import records
 from samples import GPT2, layer_walks, questions, tiny_model
 
 INSIDE = questions("arithmetic")
@@ -152,13 +152,13 @@ def test_a_detector_refuses_what_it_cannot_score_and_a_file_that_was_changed(tmp
         detector.score_states(STATES[:, :5])
     detector.save(tmp_path)
     file = tmp_path / "detector.safetensors"
-    tensors, record = artifacts.read_tensors(file, "detector")
+    tensors, record = records.read_tensors(file, "detector")
     for changed, message in (
         ({"false_alarm_rate": 0.5}, "does not give its recorded hash"),
         ({"method": "tv"}, "damaged"),
         ({"format_version": 2}, "upgrade bridgescore"),
     ):
-        artifacts.write_tensors(file, tensors, record | changed)
+        records.write_tensors(file, tensors, record | changed)
         with pytest.raises(InputError, match=message):
             OODDetector.load(tmp_path)
     file.write_bytes(file.read_bytes()[:-9])

@@ -7,7 +7,7 @@ from bridgescore.bridge.covariance import fit_covariance
 from bridgescore.bridge.encoder import Encoder
 from bridgescore.bridge.network import encoder_network
 from bridgescore.errors import InputError
-from bridgescore.store import artifacts
+from bridgescore.store import records
 from samples import accuracies, hidden_walks, random_covariance, time_covariance
 
 LAYOUT = {
@@ -164,7 +164,7 @@ def test_sp_gives_each_domain_its_own_covariance(monkeypatch):
 def test_a_saved_encoder_maps_raw_embeddings_as_the_network_does(tmp_path):
     document = TRAINING["walks"][0]
     network = encoder_network(TRAINING["walks"], 0, **LAYOUT | {"hidden_layers": 11})
-    network.encoder().save(tmp_path / "e.safetensors", artifacts.provenance("encoder", seed=3))
+    network.encoder().save(tmp_path / "e.safetensors", records.provenance("encoder", seed=3))
     encoder, record = Encoder.load(tmp_path / "e.safetensors")
     expected = network.module(network.inputs(document)).detach()
     np.testing.assert_allclose(encoder(document), expected, atol=1e-6)

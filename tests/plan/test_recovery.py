@@ -10,7 +10,7 @@ import pytest
 
 from bridgescore.errors import InputError
 from bridgescore.plan import recovery
-from bridgescore.store import artifacts, loading
+from bridgescore.store import artifacts, loading, records
 from bridgescore.store.files import atomic, shard_name
 
 RUN = Path("results/mine")
@@ -65,10 +65,8 @@ def written():
     folder, table = RUN / "embeddings/corpus/backbone", pa.table({"a": range(100)})
     shards = [folder / shard_name(number, 2) for number in (1, 2)]
     for path in (*shards, RUN / "a.parquet"):
-        artifacts.write_table(path, table, artifacts.provenance("embeddings"))
-    artifacts.write_tensors(
-        RUN / "b.safetensors", {"a": np.ones(99)}, artifacts.provenance("encoder")
-    )
+        artifacts.write_table(path, table, records.provenance("embeddings"))
+    records.write_tensors(RUN / "b.safetensors", {"a": np.ones(99)}, records.provenance("encoder"))
     (folder / ".snakemake_timestamp").touch()
     assert recovery.damaged_outputs(RUN) == []
     return folder, shards

@@ -11,7 +11,7 @@ import pytest
 from bridgescore import OODDetector, Score, Scorer
 from bridgescore.plan.config import full_schema
 from bridgescore.plan.installation import presets
-from bridgescore.store import artifacts
+from bridgescore.store import records
 from samples import RELEASE, ROOT
 from workflows import planned, released_run, snakemake
 
@@ -70,7 +70,7 @@ def test_a_fitted_model_gives_the_same_numbers_and_signature_and_is_saved_as_it_
     assert_same(scorer.accuracy, "accuracy")
     scorer.save(tmp_path)
     old, new = (
-        artifacts.read_tensors(folder / "coherence.safetensors", "coherence")[0]
+        records.read_tensors(folder / "coherence.safetensors", "coherence")[0]
         for folder in (RELEASE / "model", tmp_path)
     )
     assert {key: values.tobytes() for key, values in new.items()} == {

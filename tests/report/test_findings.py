@@ -3,7 +3,7 @@ import pytest
 
 from bridgescore.registry.tables import BY_NAME
 from bridgescore.report.tables.findings import build
-from bridgescore.store import artifacts
+from bridgescore.store import artifacts, records
 
 # perturbation, label, kind, surprise
 PLANTED = [("original", "sound", kind, 0) for kind in (None, None, "repeat", None, None)]
@@ -21,7 +21,7 @@ def test_the_shares_and_the_auroc_are_those_counted_by_hand(tmp_path):
         .reset_index()
         for use, rows in (("planted-test", PLANTED), ("marked", MARKED))
     ]
-    record = artifacts.provenance("sentence-findings")
+    record = records.provenance("sentence-findings")
     artifacts.write_table(tmp_path / "a.parquet", pd.concat(frames), record)
     files = {"sentence-findings": [tmp_path / "a.parquet"]}
     rows = build(BY_NAME["findings"], files, {"resamples": 20}).rows

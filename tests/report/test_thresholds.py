@@ -3,7 +3,7 @@ import pandas as pd
 
 from bridgescore.corpus.source import Text
 from bridgescore.report.thresholds import Preview
-from bridgescore.store import artifacts
+from bridgescore.store import artifacts, records
 
 
 def test_counts_and_samples_over_several_files_are_those_of_all_texts_at_once(tmp_path):
@@ -11,9 +11,7 @@ def test_counts_and_samples_over_several_files_are_those_of_all_texts_at_once(tm
     scores = {str(n): tmp_path / f"{n}.parquet" for n in range(3)}
     for path, own in zip(scores.values(), values, strict=True):
         frame = pd.DataFrame({"id": "<b>", "sentences": 2, "coherence": own})
-        artifacts.write_table(
-            path, frame, artifacts.provenance("filter-scores") | {"signature": "s"}
-        )
+        artifacts.write_table(path, frame, records.provenance("filter-scores") | {"signature": "s"})
     preview = Preview(scores, 0.4)
     table = preview.table().set_index("threshold")
     assert list(table.kept) == [(values >= float(least)).sum() for least in table.index]

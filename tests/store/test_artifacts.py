@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from bridgescore.errors import InputError
-from bridgescore.store import artifacts
+from bridgescore.store import artifacts, records
 from bridgescore.store.files import atomic
 
 FRAME = pd.DataFrame({"a": [1, 2]})
@@ -13,7 +13,7 @@ FRAME = pd.DataFrame({"a": [1, 2]})
 def test_an_artifact_opens_in_pandas_and_records_its_inputs(tmp_path):
     source, path = tmp_path / "in.txt", tmp_path / "out.parquet"
     source.write_bytes(b"text")
-    artifacts.write_table(path, FRAME, artifacts.provenance("scores", [source], seed=4))
+    artifacts.write_table(path, FRAME, records.provenance("scores", [source], seed=4))
     assert pd.read_parquet(path).equals(FRAME)
     record = artifacts.read_record(path, "scores")
     assert record["inputs"] == {str(source): hashlib.sha256(b"text").hexdigest()}
@@ -22,7 +22,7 @@ def test_an_artifact_opens_in_pandas_and_records_its_inputs(tmp_path):
 
 def test_another_kind_or_a_later_version_is_refused(tmp_path):
     path = tmp_path / "out.parquet"
-    artifacts.write_table(path, FRAME, artifacts.provenance("scores") | {"format_version": 99})
+    artifacts.write_table(path, FRAME, records.provenance("scores") | {"format_version": 99})
     with pytest.raises(InputError, match=r"version 99.*upgrade"):
         artifacts.read_frame(path, "scores")
     with pytest.raises(InputError, match="not a bridgescore 'texts' file"):

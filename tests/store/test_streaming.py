@@ -16,7 +16,7 @@ from bridgescore.registry.methods import METHODS
 from bridgescore.stages import methods
 from bridgescore.stages.metrics import measure, metrics
 from bridgescore.stages.permutations import permute
-from bridgescore.store import artifacts, loading
+from bridgescore.store import artifacts, loading, records
 from bridgescore.store.spool import Joined, Named, Spool
 
 
@@ -111,7 +111,7 @@ def test_scores_and_metrics_do_not_depend_on_the_row_groups(tmp_path, monkeypatc
     listed = pd.DataFrame({"document": names, "sentences": range(4, 29)})
     listed = listed.assign(corpus="c", split="test", reason="", role="")
     documents = tmp_path / "documents.parquet"
-    artifacts.write_table(documents, listed, artifacts.provenance("documents"))
+    artifacts.write_table(documents, listed, records.provenance("documents"))
     settings = {"block": [1, 5], "local": [1], "copies": 5, "seed": 0}
     for size in (1, 10**9):
         monkeypatch.setattr(artifacts, "_GROUP_BYTES", size)
@@ -135,5 +135,5 @@ def test_a_stream_that_fails_leaves_no_file(tmp_path):
 
     schema = pa.schema({"text": pa.string()})
     with pytest.raises(KeyboardInterrupt):
-        artifacts.write_rows(tmp_path / "a.parquet", rows(), schema, artifacts.provenance("texts"))
+        artifacts.write_rows(tmp_path / "a.parquet", rows(), schema, records.provenance("texts"))
     assert list(tmp_path.iterdir()) == []

@@ -16,7 +16,7 @@ from bridgescore.registry.figures import OOD_FIGURES
 from bridgescore.registry.ood_methods import METHODS
 from bridgescore.registry.tables import BY_NAME
 from bridgescore.report.tables.ood import wordings
-from bridgescore.store import artifacts
+from bridgescore.store import records
 from samples import ROOT
 from workflows import planned, snakemake
 
@@ -63,7 +63,7 @@ def test_the_table_has_every_method_and_follows_from_the_stored_scores(run):
 def test_the_gaussians_are_of_the_training_questions_and_the_choices_of_validation_ones(run):
     generations = run / SEED / "generations/arithmetic.parquet"
     trained = ood_files.answers(generations, ["split"]).split == "train"
-    tensors, _ = artifacts.read_tensors(run / SEED / "gaussians.safetensors", "gaussians")
+    tensors, _ = records.read_tensors(run / SEED / "gaussians.safetensors", "gaussians")
     means = ood_files.states(generations, "answer")[trained].mean(axis=0)
     np.testing.assert_allclose(tensors["tv/gaussians/means"], means, atol=1e-3)
 

@@ -2,17 +2,15 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
-from bridgescore.backbone import hub
 from bridgescore.coherence.interface import Assessment
 from bridgescore.corpus import readers
 from bridgescore.corpus.source import ReadOptions, Text
 from bridgescore.errors import InputError
 from bridgescore.registry import formats
-from bridgescore.scoring import arguments, assessed, comparison, fitting, ranking
+from bridgescore.scoring import arguments, assessed
 from bridgescore.scoring.arguments import Device, Input, PathLike, Precision
 from bridgescore.scoring.documents import MAX_CHARACTERS, Document, processed
 from bridgescore.scoring.model import Model, chosen
@@ -31,8 +29,7 @@ class Scorer:
     """
 
     def __init__(self, _model: Model, _device: str, _backbone: Path | None = None) -> None:
-        spec = hub.verified(_model.backbone, _model.weights_sha256, _backbone)
-        self._model, self._assessor = _model, _model.assessor(spec, _model.backbone.device(_device))
+        self._model, self._assessor = _model, _model.assessor(_device, _backbone)
 
     @classmethod
     def load(
@@ -43,16 +40,14 @@ class Scorer:
         device: Device = "auto",
         precision: Precision | None = None,
     ) -> "Scorer":
-        """A shipped English model, "default" or "e5"; or a folder from `save`, `fit` or a run.
+        """A shipped English model, "default", "fast" or "e5"; or a folder from `fit` or a run.
 
         The model's backbone is downloaded on first use. Where the hub is out of reach, give a
         folder with a copy of it as `backbone`. `precision` is by default the one that the model
         was fitted with; "int8" is faster on a CPU and "float16" on a GPU, and both move scores.
         """
         copy = None if backbone is None else Path(backbone).expanduser()
-        loaded = chosen(None if path is None else Path(path), copy)
-        if precision is not None:
-            loaded = replace(loaded, backbone=replace(loaded.backbone, precision=precision))
+        loaded = chosen(None if path is None else Path(path), copy).at(precision)
         return cls(loaded, arguments.device(device), copy)
 
     @classmethod
@@ -79,6 +74,8 @@ class Scorer:
         `model` names the shipped model whose design to follow; by default the backbone decides.
         See `accuracy` before trusting the result.
         """
+        from bridgescore.scoring import fitting  # here and below: a score starts without these
+
         fitted = fitting.fit(
             arguments.grouped(arguments.texts(texts, markdown), groups),
             backbone=None if backbone is None else os.fspath(backbone),
@@ -107,15 +104,34 @@ class Scorer:
         return list(self._model.accuracy)
 
     def score(
-        self, texts: Iterable[Input], *, markdown: bool = False, progress: bool = False
+        self,
+        texts: Iterable[Input],
+        *,
+        markdown: bool = False,
+        progress: bool = False,
+        workers: int = 1,
     ) -> list[Score]:
-        """A result for each document, in order. A lone string is one document."""
-        return list(self.stream(texts, markdown=markdown, progress=progress))
+        """A result for each document, in order. A lone string is one document.
+
+        Several `workers` are processes that share the cores, each with a copy of the model.
+        """
+        return list(self.stream(texts, markdown=markdown, progress=progress, workers=workers))
 
     def stream(
-        self, texts: Iterable[Input], *, markdown: bool = False, progress: bool = False
+        self,
+        texts: Iterable[Input],
+        *,
+        markdown: bool = False,
+        progress: bool = False,
+        workers: int = 1,
     ) -> Iterator[Score]:
         """As `score`, but a batch at a time, in flat memory."""
+        if workers != 1:
+            from bridgescore.scoring.workers import in_processes
+
+            sources = arguments.texts(texts, markdown)
+            size = self._assessor.batch_sentences
+            return in_processes(self.score, sources, workers, size, progress=progress)
         return (
             assessed.score(self._model, *pair) for pair in self._assessed(texts, markdown, progress)
         )
@@ -146,6 +162,8 @@ class Scorer:
         Outputs are paired by their key `pair_field`, such as "prompt"; or else by their ids; or
         else by position, if every system has as many. An output with no score counts as 0.
         """
+        from bridgescore.scoring import ranking
+
         if not isinstance(systems, Mapping):
             raise TypeError("expected a mapping from each system's name to its outputs")
         outputs = {
@@ -176,6 +194,8 @@ class Scorer:
 
         An error calls the systems by their `names`.
         """
+        from bridgescore.scoring import comparison
+
         sides = [list(arguments.texts(side, markdown)) for side in (a, b)]
         # The pairing is settled first, so that a fault in it does not wait for the scores.
         ids = [[None if text.numbered else str(text.id) for text in side] for side in sides]

@@ -2,14 +2,26 @@
 
 import functools
 import os
+import sys
 from contextlib import AbstractContextManager
 from typing import Any
 
 
+def available_threads() -> int:
+    """This process's cores, or fewer if OMP_NUM_THREADS says so, as it does in a pipeline's job.
+
+    Without it, a worker of a process pool takes one, since its fellows want the others.
+    """
+    pools = filter(None, map(sys.modules.get, ("multiprocessing", "multiprocess")))
+    if "OMP_NUM_THREADS" not in os.environ and any(pool.parent_process() for pool in pools):
+        return 1
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return _at_most("OMP_NUM_THREADS", cores or 1)
+
+
 def limit_threads() -> None:
     """Call before importing them: `--cores` may promise more than there is, and they then crawl."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    threads = _at_most("OMP_NUM_THREADS", cores or 1)
+    threads = available_threads()
     for library in ("OMP", "MKL", "OPENBLAS", "RAYON"):
         os.environ[f"{library}_NUM_THREADS"] = str(_at_most(f"{library}_NUM_THREADS", threads))
 

@@ -205,6 +205,26 @@ causal:
     held_out: [memoirs] # so that the tests have narrative too
     precision: int8 # these sets are read four times over
 
+  fast:
+    note: The default model, which is the teacher, reads in int8.
+    precision: int8 # of the teacher
+    compared: [abstracts, chat-model, onestop, novels, manuals] # tests that the teacher scores too
+    training_precision: bfloat16 # take float32 on a processor that lacks it
+    backbone:
+      model: sentence-transformers/all-MiniLM-L6-v2 # Apache-2.0
+      revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
+    generator:
+      model: distilbert/distilgpt2 # Apache-2.0
+      revision: 2290a62682d06624634c1f46a6ad5be0f47f38aa
+
+  # More text for the fast model, which no teacher reads.
+  prose:
+    encyclopedia: # CC BY-SA 3.0
+      sources:
+        - path: wikipedia_good/good_AA_wiki_00-32.txt
+          sha256: 1a7ee352b379a9b1a531139b479939919b7ad15b90308b115ae52cf9b911e2a3
+          format: wikiextractor
+
   marked:
     snac: # Goyal et al. 2022
       marks_field: errors

@@ -21,26 +21,38 @@ rule fetch_filter_model:
         " --settings {params.settings:q}"
 
 
+use rule fetch_filter_model as fetch_filter_screen with:
+    input:
+        lambda wildcards: plan.sources.model_files({"model": model_folder(FILTER["screen"])}),
+    output:
+        RUN / "filter/screen.json",
+    log:
+        LOGS / "fetch_filter_screen.log",
+    params:
+        settings=lambda wildcards: as_json({"model": FILTER["screen"]}),
+
+
 rule filter_score:
     """Score one file of a corpus. Its embeddings are not stored."""
     input:
         shard=lambda wildcards: KEPT[wildcards.name],
         model=rules.fetch_filter_model.output,
+        screen=rules.fetch_filter_screen.output if "screen" in FILTER else [],
     output:
         RUN / "filter/scores/{name}.parquet",
     log:
         LOGS / "filter_score/{name}.log",
     conda:
         ENVIRONMENT
-    threads: 1024
+    threads: lambda wildcards: filtering.threads(workflow.cores, len(FILTERED), config["embedding"]["device"])
     resources:
         device=config["embedding"]["device"],
     params:
-        settings=lambda wildcards: as_json(FILTER, filtering.READING),
+        settings=lambda wildcards: as_json(FILTER, filtering.scoring(FILTER)),
     shell:
         "python -m bridgescore.stages filter_score --log {log:q} --out {output:q}"
         " --shard={input.shard:q} --model {input.model:q} --settings {params.settings:q}"
-        " --device {resources.device}"
+        " --device {resources.device}" + " --screen {input.screen:q}" * ("screen" in FILTER)
 
 
 rule filter_preview:

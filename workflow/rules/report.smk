@@ -113,6 +113,18 @@ DATA = {
         {key: CAUSAL.get(key) for key in ("note", "baseline")}
         | {"mixed": MIXED, "within": causal.rated_with(CAUSAL, "compare_within_groups")},
     ),
+    "fast": lambda groups: TableData(
+        (
+            expand(expand(rules.fast_score.output, zip, **causal.sets(CAUSAL, "test", "rated"), allow_missing=True), role="student")
+            + expand(rules.fast_score.output, role="teacher", use="test", set=FAST["compared"] or causal.sets(CAUSAL, "test")["set"])
+            if FAST
+            else []
+        ),
+        FAST_NEEDS,
+        "fast.md",
+        {"note": FAST.get("note"), "mixed": MIXED}
+        | {"within": causal.rated_with(CAUSAL, "compare_within_groups")},
+    ),
     "findings": lambda groups: TableData(
         list(rules.findings_judge.output) if JUDGED_SETS["set"] else [],
         FINDINGS_NEEDS,

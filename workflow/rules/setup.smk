@@ -60,6 +60,7 @@ SAMPLE_NEEDS = "`baselines.sample.corpora` to name a corpus that is shuffled"
 ANSWER_NEEDS = "an encoder whose `test_on` has a corpus of `format: hc3`"
 OOD_NEEDS = "the key `ood`, which the preset ood-demo has"
 CAUSAL_NEEDS = "the key `causal`, which the preset default has"
+FAST_NEEDS = "the key `causal.fast`, which the preset default has"
 FINDINGS_NEEDS = "the key `causal.findings`, which the preset default has"
 
 if workflow.is_main_process:

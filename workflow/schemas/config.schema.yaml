@@ -78,6 +78,8 @@ properties:
       precision: {$ref: "#/$defs/precision"}
       min_coherence: {$ref: "#/$defs/share", default: 0.05}
       keep_unscored: {type: boolean, default: false}
+      screen: {type: string, minLength: 1}
+      margin: {type: number, minimum: 0, default: 1}
   baselines:
     type: object
     additionalProperties: false
@@ -192,6 +194,35 @@ properties:
               fitting: {type: integer, minimum: 4, default: 20}
               test: {type: integer, minimum: 2, default: 25}
               words: {type: integer, minimum: 20, default: 360}
+      fast:
+        type: object
+        additionalProperties: false
+        required: [backbone, generator]
+        properties:
+          note: {type: string, default: ""}
+          teacher: {type: string, minLength: 1, default: default}
+          precision: {$ref: "#/$defs/precision"}
+          backbone: {$ref: "#/$defs/pretrained"}
+          layers: {$ref: "#/$defs/count", default: 3}
+          generator: {$ref: "#/$defs/pretrained"}
+          training_precision: {enum: [float32, bfloat16], default: float32}
+          steps: {$ref: "#/$defs/count", default: 6000}
+          compared: {$ref: "#/$defs/names", default: []}
+          passages:
+            type: object
+            additionalProperties: false
+            default: {}
+            properties:
+              labelled: {type: integer, minimum: 2, default: 96}
+              generated: {type: integer, minimum: 8, default: 2400}
+      prose:
+        $ref: "#/$defs/named"
+        additionalProperties:
+          type: object
+          additionalProperties: false
+          required: [sources]
+          properties:
+            sources: {$ref: "#/$defs/sources"}
       marked:
         $ref: "#/$defs/named"
         additionalProperties:

@@ -11,7 +11,7 @@ from bridgescore.coherence.causal.calibrating import Originals, Probed, summarie
 from bridgescore.coherence.causal.examples import DEGRADING
 from bridgescore.coherence.causal.model import CausalCoherence, Mixing, Probes, Summary, summary
 from bridgescore.evaluation.agreement import spearman
-from bridgescore.store import artifacts
+from bridgescore.store import records
 
 MIXING = Mixing(fluency=0.7, connection=0.9, novelty=0.8, words=130)
 PROBES = Probes(*[{"bias": np.zeros(1), "gain": np.ones(1)}] * 3)
@@ -58,7 +58,7 @@ def test_the_mix_rises_with_each_part_and_polish_cannot_make_up_for_order(words)
 
 def test_coherence_is_uniform_over_new_originals_both_short_and_long():
     random = np.random.default_rng(0)
-    model = CausalCoherence(PROBES, MIXING, Originals(undamaged(random, 2000)).calibration(MIXING))
+    model = CausalCoherence(MIXING, Originals(undamaged(random, 2000)).calibration(MIXING), PROBES)
     summarised = summaries([item.values for item in undamaged(random, 1500)])
     scores = model(summarised)["coherence"]
     for rows in (summarised.words < 150, summarised.words > 400):
@@ -68,7 +68,7 @@ def test_coherence_is_uniform_over_new_originals_both_short_and_long():
 def test_the_looser_of_two_domains_sets_the_scale():
     random = np.random.default_rng(0)
     loose, tight = undamaged(random, 400, "loose"), undamaged(random, 400, "tight", order=1, gain=1)
-    model = CausalCoherence(PROBES, MIXING, Originals(loose + tight).calibration(MIXING))
+    model = CausalCoherence(MIXING, Originals(loose + tight).calibration(MIXING), PROBES)
     scores = model(summaries([item.values for item in loose]))["coherence"]
     assert np.median(scores) == pytest.approx(0.5, abs=0.07)
 
@@ -77,7 +77,7 @@ def test_one_repeat_counts_within_bounds_where_every_original_was_wholly_new():
     probed = undamaged(np.random.default_rng(0), 30)
     for item in probed:
         item.values["counted"] = item.values["tokens"]
-    model = CausalCoherence(PROBES, MIXING, Originals(probed).calibration(MIXING))
+    model = CausalCoherence(MIXING, Originals(probed).calibration(MIXING), PROBES)
     summarised = summary(probed[0].values)
     assert 0 < model(summarised)["raw"] - model(summarised._replace(novelty=0.98))["raw"] < 3
 
@@ -106,8 +106,8 @@ def test_the_correlation_that_they_maximise_is_scipys_within_each_group():
 
 def test_a_saved_model_opens_whole(tmp_path):
     probed, path = undamaged(np.random.default_rng(0), 30), tmp_path / "coherence.safetensors"
-    model = CausalCoherence(PROBES, MIXING, Originals(probed).calibration(MIXING))
-    model.save(path, artifacts.provenance(model.KIND))
+    model = CausalCoherence(MIXING, Originals(probed).calibration(MIXING), PROBES)
+    model.save(path, records.provenance(model.KIND))
     opened, summarised = CausalCoherence.load(path)[0], summary(probed[0].values)
     assert astuple(opened.mixing) == astuple(MIXING)
     assert opened(summarised) == model(summarised)

@@ -20,7 +20,7 @@ from bridgescore.coherence.causal.network import Network
 from bridgescore.coherence.causal.reading import Pass, Reader, Reading, spans
 from bridgescore.plan.installation import SHIPPED
 from bridgescore.scoring import model
-from bridgescore.store import artifacts
+from bridgescore.store import records
 from samples import STORY, tiny_model
 
 
@@ -139,7 +139,7 @@ def test_a_whole_sentence_is_a_repeat_however_far_back_it_stood():
 
 def test_readings_come_back_from_their_file(tiny, tmp_path):
     written = list(Reader(tiny, "en", "cpu")([STORY, STORY[:2]]))
-    causal_files.write_readings(tmp_path / "a.parquet", written, artifacts.provenance("readings"))
+    causal_files.write_readings(tmp_path / "a.parquet", written, records.provenance("readings"))
     stored = causal_files.readings(tmp_path / "a.parquet")
     for (row, reading), (number, expected) in zip(stored, written, strict=True):
         assert (row, reading.tokens) == (number, expected.tokens)

@@ -12,7 +12,7 @@ from bridgescore.coherence.features.fitting import fit
 from bridgescore.coherence.features.model import Coherence
 from bridgescore.coherence.interface import FALSE_ALARM_RATE, FLAGGED
 from bridgescore.evaluation import perturbations
-from bridgescore.store import artifacts
+from bridgescore.store import records
 from samples import drifting
 
 pytestmark = pytest.mark.slow
@@ -68,12 +68,12 @@ def test_each_perturbation_lowers_the_score_and_a_foreign_sentence_is_found(mode
 
 def test_a_saved_model_gives_the_same_values_and_a_lost_part_is_named(model, tmp_path):
     path, (passage,) = tmp_path / "coherence.safetensors", drifting(np.random.default_rng(3), 1)
-    model.save(path, artifacts.provenance("coherence"))
+    model.save(path, records.provenance("coherence"))
     again, record = Coherence.load(path)
     assert (value(again, passage), again.sha256) == (value(model, passage), model.sha256)
-    tensors, _ = artifacts.read_tensors(path, "coherence")
+    tensors, _ = records.read_tensors(path, "coherence")
     del tensors["kinds/rough/habits/slow"]
-    artifacts.write_tensors(path, tensors, record)
+    records.write_tensors(path, tensors, record)
     with pytest.raises(InputError, match="lacks 'kinds/rough/habits/slow'"):
         Coherence.load(path)
 

@@ -12,7 +12,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from bridgescore.backbone.spec import BackboneSpec, Embedded
-from bridgescore.store import artifacts
+from bridgescore.store import artifacts, records
 from bridgescore.store.files import fingerprint
 
 _GROUP_ROWS = 256  # a lookup reads a row group, not a whole shard
@@ -45,7 +45,7 @@ class EmbeddingCache:
         for shard in sorted(self.folder.glob("*.parquet")) if len(self._keys) else []:
             try:
                 stored = artifacts.read_table(shard, _KIND, ["key"])["key"].to_pylist()
-            except artifacts.DamagedError as error:
+            except records.DamagedError as error:
                 _discard(shard, error)
             else:
                 self._index(shard, np.frombuffer(bytes.fromhex("".join(stored)), "S16"))
@@ -71,7 +71,7 @@ class EmbeddingCache:
             | {name: artifacts.vector_column(matrix) for name, matrix in embedded.pooled.items()}
         )
         shard = self.folder / f"{fingerprint(keys)[:32]}.parquet"
-        record = artifacts.provenance(_KIND, **asdict(self._spec))
+        record = records.provenance(_KIND, **asdict(self._spec))
         artifacts.write_table(shard, table, record, group_rows=_GROUP_ROWS)
         self._index(shard, _keys(sentences))
 
@@ -93,7 +93,7 @@ class EmbeddingCache:
                 (part,) = artifacts.read_groups(
                     self._shards[number], _KIND, columns, groups[group[0]]
                 )
-            except artifacts.DamagedError as error:
+            except records.DamagedError as error:
                 if number >= self._earlier:
                     raise
                 _discard(self._shards[number], error)
@@ -120,7 +120,7 @@ def _keys(sentences: Iterable[str]) -> NDArray[np.bytes_]:
     return np.fromiter(map(sentence_key, sentences), "S16")
 
 
-def _discard(shard: Path, error: artifacts.DamagedError) -> None:
+def _discard(shard: Path, error: records.DamagedError) -> None:
     """A file that the system would not open may well be whole, and stays."""
     log.warning("%s cannot be read (%s), so its sentences are embedded again", shard, error.cause)
     if getattr(error.cause, "errno", None) is None:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import torch
 
-from bridgescore.backbone.pretrained import chosen_device, load_causal
+from bridgescore.backbone.devices import chosen_device
+from bridgescore.backbone.pretrained import load_causal
 from bridgescore.backbone.spec import BackboneSpec, Surprise
 
 

@@ -6,7 +6,8 @@ from typing import Any
 
 import torch
 
-from bridgescore.backbone.pretrained import chosen_device, load_causal
+from bridgescore.backbone.devices import chosen_device
+from bridgescore.backbone.pretrained import load_causal
 from bridgescore.backbone.spec import BackboneSpec, Generation, Prompting
 from bridgescore.backbone.tokens import PromptTokenizer, batches
 from bridgescore.errors import InputError

@@ -4,8 +4,7 @@ import json
 import shlex
 from dataclasses import replace
 from pathlib import Path
-
-from huggingface_hub import snapshot_download
+from typing import Any
 
 from bridgescore.backbone.spec import BackboneSpec
 from bridgescore.errors import InputError, first_line
@@ -45,13 +44,16 @@ def weights_sha256(folder: Path) -> str:
     raise InputError(f"{folder}: no PyTorch weights ({' or '.join(_WEIGHTS)})")
 
 
-def is_causal(spec: BackboneSpec) -> bool:
-    """Whether its configuration says that it was saved with a head that predicts the next token."""
+def configuration(spec: BackboneSpec) -> dict[str, Any]:
     try:
-        config = json.loads((locate(spec.model, spec.revision) / "config.json").read_bytes())
+        return dict(json.loads((locate(spec.model, spec.revision) / "config.json").read_bytes()))
     except (OSError, ValueError) as error:
         raise InputError(f"model '{spec.model}' cannot be loaded: {first_line(error)}") from error
-    heads = config.get("architectures") or []
+
+
+def is_causal(spec: BackboneSpec) -> bool:
+    """Whether its configuration says that it was saved with a head that predicts the next token."""
+    heads = configuration(spec).get("architectures") or []
     return any(head.endswith(("ForCausalLM", "GPT2LMHeadModel")) for head in heads)
 
 
@@ -87,6 +89,8 @@ def verified(spec: BackboneSpec, weights: str, copy: Path | None) -> BackboneSpe
 
 
 def _snapshot(model: str, revision: str | None, *, offline: bool) -> Path:
+    from huggingface_hub import snapshot_download  # a converted model starts without it
+
     for weights in _WEIGHTS:
         try:
             folder = snapshot_download(

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import pyarrow as pa
 
 from bridgescore.backbone.spec import BackboneSpec, Surprise
-from bridgescore.store import artifacts
+from bridgescore.store import artifacts, records
 from bridgescore.store.files import fingerprint
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ _SHARD_ROWS = 32  # also the most work that a killed job loses
 
 
 def fetched(record: Path) -> BackboneSpec:
-    fetched_record = artifacts.read_json(record, "backbone")
+    fetched_record = records.read_json(record, "backbone")
     return BackboneSpec(fetched_record["model"], fetched_record["revision"])
 
 
@@ -73,7 +73,7 @@ def cached(
 
     def store() -> None:
         table = pa.table({"key": new, "result": [known[key] for key in new]})
-        record = artifacts.provenance("model-cache", (), **identity)
+        record = records.provenance("model-cache", (), **identity)
         artifacts.write_table(folder / f"{fingerprint(new)[:32]}.parquet", table, record)
         new.clear()
 

@@ -1,160 +1,177 @@
-"""A Llama on the CPU: a batch's tokens end to end, after a prefix that is read only once.
+"""A Llama as a graph for OpenVINO, which reads every sequence after a prefix that it knows.
 
-The residual stream is rotated, and each norm's gain is folded into the next weight. That changes
-no result, and spreads the few huge features over all, so that int8 loses little.
+For int8, the residual stream is rotated and each norm's gain is folded into the next weight. That
+changes no result, and spreads the few huge features over all, so that rounding loses little.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
-from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
 
-import torch
-from scipy.linalg import hadamard
-from torch import Tensor
-from torch.nn.functional import scaled_dot_product_attention, silu
+import numpy as np
 
-from bridgescore.backbone.matmul import PRODUCTS, Float32, centred_int8, unit_int8
+from bridgescore.backbone import graph
+from bridgescore.backbone.converted import Conversion
+from bridgescore.backbone.graph import Node, Weight, floats, integers, product, reshaped
+from bridgescore.backbone.runtime import PRECISIONS, Compiled, openvino, ops, padded
+from bridgescore.backbone.spec import Read
 
 _BLOCK = 32  # features that are mixed before an int8 product whose input is not normalised
+_SLICE = 2048  # tokens whose logits are computed at a time
 
 
-def supports(config: Any, precision: str) -> bool:
+def supports(config: dict[str, Any], precision: str) -> bool:
+    """From its `config.json`."""
+    rope = config.get("rope_parameters") or config.get("rope_scaling") or {"rope_type": "default"}
     return (
-        precision in PRODUCTS
-        and config.model_type == "llama"
-        and config.hidden_act == "silu"
-        and not (config.attention_bias or config.mlp_bias)
-        and config.rope_parameters["rope_type"] == "default"
-        and config.intermediate_size % _BLOCK == 0
+        precision in PRECISIONS
+        and config.get("model_type") == "llama"
+        and config.get("hidden_act", "silu") == "silu"
+        and not (config.get("attention_bias") or config.get("mlp_bias"))
+        and rope.get("rope_type") == "default"
+        and config.get("intermediate_size", 0) % _BLOCK == 0
     )
 
 
-class _Layer(NamedTuple):
-    attention_in: Callable[[Tensor], Tensor]  # queries, keys and values side by side
-    attention_out: Callable[[Tensor], Tensor]
-    widen: Callable[[Tensor], Tensor]  # the gate and the rest side by side
-    narrow: Callable[[Tensor], Tensor]
+class Llama:
+    def __init__(self, conversion: Conversion, precision: str, window: int) -> None:
+        self.compiled, details = Compiled(conversion.graph, precision), conversion.details
+        self._first, self._groups = np.array(details["first"], np.float32), details["groups"]
+        self._start = details["prefix_tokens"]
+        places = np.arange(self._start + padded([range(window)]).shape[1], dtype=np.float32)
+        angles = np.outer(places[self._start :], np.tile(np.float32(details["frequencies"]), 2))
+        self._turns = np.cos(angles)[None, None], np.sin(angles)[None, None]
+        self._mask = (places > places[self._start :, None]) * graph.MASKED
 
-
-class PackedLlama:
-    @torch.inference_mode()
-    def __init__(self, model: Any, prefix: list[int], precision: str, window: int) -> None:
-        config, body = model.config, model.model
-        self._heads, self._shared = config.num_attention_heads, config.num_key_value_heads
-        self._head_width, self._epsilon = config.head_dim, config.rms_norm_eps
-        noise = torch.randn(*[config.hidden_size] * 2, generator=torch.Generator().manual_seed(0))
-        self._rotation = torch.linalg.qr(noise)[0]
-        self._embed = body.embed_tokens
-        angles = torch.outer(torch.arange(len(prefix) + window), body.rotary_emb.inv_freq.float())
-        self._turns = torch.polar(torch.ones_like(angles), angles)[:, None]
-
-        # The first token's activations are huge, so the prefix is read in float32.
-        self._prefix: list[Tensor] = []  # each layer's keys and values
-        self._layers: list[_Layer] = []
-        states = self._embed(torch.tensor(prefix)) @ self._rotation
-        for block in body.layers:
-            weights = self._weights(block)
-            layer = _layer(weights, "float32")
-            states, seen = self._step(layer, states, self._turns[: len(prefix)], [(1, len(prefix))])
-            self._prefix.append(seen)
-            self._layers.append(layer if precision == "float32" else _layer(weights, precision))
-        self._start, self._after_prefix = len(prefix), self._normalised(states[-1:])
-        head = model.lm_head.weight
-        head = (head - head.mean(dim=0)) * body.norm.weight @ self._rotation  # softmax is the same
-        self.logits = _float32(head) if precision == "float32" else unit_int8(head)
-
-    def __call__(
-        self, batch: Sequence[Sequence[int]], layers: Sequence[int]
-    ) -> tuple[list[Tensor], Tensor]:
-        """Each token's state after the `layers`, and the state whose `logits` predict it."""
-        runs = [(len(list(equal)), length) for length, equal in groupby(map(len, batch))]
-        places = torch.cat([torch.arange(length).repeat(count) for count, length in runs])
-        states = self._embed(torch.tensor([token for ids in batch for token in ids]))
-        states, turns, kept = (
-            _rowwise(states, self._rotation),
-            self._turns[places + self._start],
-            [],
-        )
-        for number, (layer, prefix) in enumerate(zip(self._layers, self._prefix, strict=True), 1):
-            states, _ = self._step(layer, states, turns, runs, prefix)
-            kept += [_rowwise(states, self._rotation.T) for _ in range(layers.count(number))]
-        before = self._normalised(states).roll(1, dims=0)
-        before[places == 0] = self._after_prefix
-        return kept, before
-
-    def _weights(self, block: Any) -> list[Tensor]:
-        attention, mlp, width = block.self_attn, block.mlp, self._head_width
-        # The two features that a position turns become neighbours: one complex number.
-        pairs = torch.arange(width).view(2, -1).T.flatten()
-        turned = torch.cat([attention.q_proj.weight, attention.k_proj.weight])
-        turned = turned.unflatten(0, (-1, width))[:, pairs].flatten(0, 1)
-        first = torch.cat([turned, attention.v_proj.weight]) * block.input_layernorm.weight
-        wide = torch.cat([mlp.gate_proj.weight, mlp.up_proj.weight])
+    def __call__(self, batch: Sequence[Sequence[int]]) -> list[Read]:
+        ids = padded(batch)
+        length = ids.shape[1]
+        mask = np.tile(self._mask[:length, : self._start + length], (1, 1, self._groups, 1))
+        turns = (part[:, :, :length] for part in self._turns)
+        slices, places = np.divmod(np.roll(ids, -1, axis=1)[..., None], _SLICE)
+        odds, *kept = self.compiled(ids, places, mask, *turns)
+        chosen = np.take_along_axis(odds, 2 * slices, axis=2)[..., 0]
+        with np.errstate(all="ignore"):  # the caller refuses what is not finite
+            scores = np.roll(np.log(chosen / odds[..., 1::2].sum(axis=2)), 1, axis=1)
+        scores[:, 0] = self._first[ids[:, 0]]
+        states = np.stack(kept, axis=2)
         return [
-            first @ self._rotation,
-            self._rotation.T @ attention.o_proj.weight,
-            wide * block.post_attention_layernorm.weight @ self._rotation,
-            self._rotation.T @ mlp.down_proj.weight,
+            Read(scores[at, : len(row)], states[at, : len(row)]) for at, row in enumerate(batch)
         ]
 
-    def _step(
-        self,
-        layer: _Layer,
-        states: Tensor,
-        turns: Tensor,
-        runs: Sequence[tuple[int, int]],
-        prefix: Tensor | None = None,
-    ) -> tuple[Tensor, Tensor]:
-        """The states after a layer, and its keys and values."""
-        heads = layer.attention_in(self._normalised(states)).unflatten(1, (-1, self._head_width))
-        turned = heads[:, : self._heads + self._shared].unflatten(2, (-1, 2))
-        torch.view_as_complex(turned).mul_(turns)
-        pieces = heads.split([count * length for count, length in runs])
-        attended = [
-            self._attend(piece.unflatten(0, run), prefix)
-            for piece, run in zip(pieces, runs, strict=True)
-        ]
-        states = layer.attention_out(torch.cat(attended)).add_(states)
-        gate, rest = layer.widen(self._normalised(states)).chunk(2, dim=1)
-        return layer.narrow(silu(gate).mul_(rest)).add_(states), heads[:, self._heads :]
 
-    def _attend(self, heads: Tensor, prefix: Tensor | None) -> Tensor:
-        """(sequences, length, heads, head width) -> (tokens, width)."""
-        skipped = 0 if prefix is None else len(prefix)
-        if prefix is not None:  # with queries of 0, as the causal mask must be square
-            padded = torch.nn.functional.pad(prefix, (0, 0, self._heads, 0))
-            heads = torch.cat([padded.expand(len(heads), -1, -1, -1), heads], dim=1)
-        query, key, value = heads.transpose(1, 2).split([self._heads, *[self._shared] * 2], dim=1)
-        attended = scaled_dot_product_attention(query, key, value, is_causal=True, enable_gqa=True)
-        return attended.transpose(1, 2)[:, skipped:].flatten(2).flatten(0, 1)
+def convert(model: Any, prefix: list[int], kept: Sequence[int], largest: int | None) -> Conversion:
+    """From transformers' model. `largest` is that of an int8 weight, or None for floats."""
+    import torch
 
-    def _normalised(self, states: Tensor) -> Tensor:
-        squares: Tensor = torch.linalg.vector_norm(states, dim=1, keepdim=True).square_()
-        return states * squares.div_(states.shape[1]).add_(self._epsilon).rsqrt_()
+    # The first token's activations are huge, so the prefix is read in float32.
+    with torch.inference_mode():
+        after = model(torch.tensor([prefix]), use_cache=True)
+    seen = [(layer.keys.numpy(), layer.values.numpy()) for layer in after.past_key_values.layers]
+    weights = {name: tensor.numpy() for name, tensor in model.state_dict().items()}
+    details = {
+        "first": after.logits[0, -1].log_softmax(dim=0).tolist(),
+        "prefix_tokens": len(prefix),
+        "groups": model.config.num_attention_heads // model.config.num_key_value_heads,
+        "frequencies": model.model.rotary_emb.inv_freq.tolist(),
+    }
+    return Conversion(_Builder(model.config, weights, largest).built(seen, kept), details)
 
 
-def _float32(weight: Tensor) -> Callable[[Tensor], Tensor]:
-    return PRODUCTS["float32"](weight, torch.zeros(len(weight)))
+class _Builder:
+    def __init__(self, config: Any, weights: dict[str, Weight], largest: int | None) -> None:
+        self._config, self._weights, self._largest = config, weights, largest
+        noise = np.random.default_rng(0).normal(size=(config.hidden_size,) * 2)
+        self._rotation = np.linalg.qr(noise)[0].astype(np.float32)
+        self._mask = ops.parameter([1, 1, -1, -1], np.float32)
+        self._turns = [ops.parameter([1, 1, -1, config.head_dim], np.float32) for _ in range(2)]
 
+    def built(self, prefix: Sequence[tuple[Weight, Weight]], kept: Sequence[int]) -> Any:
+        ids, places = (ops.parameter(shape, np.int32) for shape in ([-1, -1], [-1, -1, 1]))
+        table = self._weights["model.embed_tokens.weight"]
+        states = graph.looked_up(table @ self._rotation if self._largest else table, ids)
+        batch = ops.gather(ops.shape_of(ids), integers([0]), integers(0))
+        repeats, outputs = ops.concat([batch, integers([1, 1, 1])], 0), [states]
+        for number, seen in enumerate(prefix):
+            name = f"model.layers.{number}"
+            states = states + self._attention(states, name, seen, repeats)
+            states = states + self._feed_forward(states, name)
+            outputs.append(states)
+        results = self._odds(states, places)
+        for layer in kept:
+            states = outputs[layer]
+            results.append(product(states, self._rotation) if self._largest else states)
+        return openvino.Model(results, [ids, places, self._mask, *self._turns])
 
-def _rowwise(rows: Tensor, matrix: Tensor) -> Tensor:
-    """A product in which a row's last digits do not depend on the other rows."""
-    result: Tensor = Float32(matrix.T.contiguous(), torch.zeros(matrix.shape[1]))(rows)
-    return result
+    def _odds(self, states: Node, places: Node) -> list[Node]:
+        """For each slice of the vocabulary: exp(logit) at each token's place, and its sum.
 
+        Centred logits keep these within range, and a slice stays in a core's cache.
+        """
+        head = self._weights["lm_head.weight"]
+        real = np.arange(len(head) + -len(head) % _SLICE).reshape(-1, 1, _SLICE) < len(head)
+        slices = np.resize(head - head.mean(axis=0), (len(real), _SLICE, head.shape[1]))
+        pairs = []
+        for logits, counted in zip(self._read(states, "model.norm", *slices), real, strict=True):
+            odds = ops.exp(logits)
+            pairs += [ops.gather_elements(odds, places, 2), product(odds, counted)]
+        # What follows the last product is done in float32, which would be slow for the slices.
+        return [product(ops.concat(pairs, 2), np.eye(len(pairs)))]
 
-def _layer(weights: Sequence[Tensor], precision: str) -> _Layer:
-    if precision == "float32":
-        return _Layer(*map(_float32, weights))
-    first, second, widen, narrow = weights
-    mixing = torch.from_numpy(hadamard(_BLOCK)).float() / _BLOCK**0.5
-    mix = partial(_in_blocks, _float32(mixing))
-    narrowed = centred_int8(mix(narrow))
-    return _Layer(
-        unit_int8(first), centred_int8(second), unit_int8(widen), lambda wide: narrowed(mix(wide))
-    )
+    def _attention(self, states: Node, name: str, seen: Sequence[Weight], repeats: Node) -> Node:
+        config, width = self._config, self._config.head_dim
+        heads, shared = config.num_attention_heads, config.num_key_value_heads
+        weights = (self._weights[f"{name}.self_attn.{part}_proj.weight"] for part in "qkv")
+        projected = self._read(states, f"{name}.input_layernorm", *weights)
+        split = partial(graph.heads_first, width=width)
+        query, key, value = map(split, projected, (heads, shared, shared))
+        key, value = (
+            ops.concat(
+                [ops.broadcast(floats(old), repeats, broadcast_spec="BIDIRECTIONAL"), new], 2
+            )
+            for old, new in zip(seen, (self._turned(key), value), strict=True)
+        )
+        # The heads that share their keys go end to end, as one head with more queries.
+        query = reshaped(self._turned(query), 0, shared, -1, width)
+        attended = ops.scaled_dot_product_attention(query, key, value, self._mask)
+        joined = graph.heads_joined(reshaped(attended, 0, heads, -1, width), heads * width)
+        return self._written(joined, self._weights[f"{name}.self_attn.o_proj.weight"])
 
+    def _feed_forward(self, states: Node, name: str) -> Node:
+        *wide, narrow = (
+            self._weights[f"{name}.mlp.{p}_proj.weight"] for p in ("gate", "up", "down")
+        )
+        gate, rest = self._read(states, f"{name}.post_attention_layernorm", *wide)
+        hidden = ops.swish(gate) * rest
+        if self._largest:
+            from scipy.linalg import hadamard
 
-def _in_blocks(product: Callable[[Tensor], Tensor], rows: Tensor) -> Tensor:
-    return product(rows.reshape(-1, _BLOCK)).view(len(rows), -1)
+            mixing = hadamard(_BLOCK).astype(np.float32) / np.float32(_BLOCK**0.5)
+            mixed = product(reshaped(hidden, 0, -1, _BLOCK), mixing)
+            hidden = reshaped(mixed, 0, -1, narrow.shape[1])
+            narrow = (narrow.reshape(-1, _BLOCK) @ mixing).reshape(narrow.shape)
+        return self._written(hidden, narrow)
+
+    def _read(self, states: Node, norm: str, *weights: Weight) -> list[Node]:
+        """Products of the normalised residual stream."""
+        gain = self._weights[f"{norm}.weight"]
+        squares = ops.reduce_mean(ops.power(states, floats(2)), integers([-1]), keep_dims=True)
+        scale = ops.power(ops.sqrt(squares + floats(self._config.rms_norm_eps)), floats(-1))
+        unit = floats([[np.ones_like(gain) if self._largest else gain]]) * (states * scale)
+        if not self._largest:
+            return [product(unit, weight) for weight in weights]
+        return [graph.unit_int8(unit, w * gain @ self._rotation, self._largest) for w in weights]
+
+    def _written(self, hidden: Node, weight: Weight) -> Node:
+        """A product that is added to the residual stream."""
+        if not self._largest:
+            return product(hidden, weight)
+        return graph.centred_int8(hidden, self._rotation.T @ weight, self._largest)
+
+    def _turned(self, heads: Node) -> Node:
+        half, (cosine, sine) = self._config.head_dim // 2, self._turns
+        first, second = (
+            ops.slice(heads, *(integers([value]) for value in (start, end, 1, 3)))
+            for start, end in ((0, half), (half, np.iinfo(np.int64).max))
+        )
+        return heads * cosine + ops.concat([second * floats(-1), first], -1) * sine

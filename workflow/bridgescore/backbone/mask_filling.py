@@ -6,7 +6,8 @@ import numpy as np
 import torch
 import transformers
 
-from bridgescore.backbone.pretrained import chosen_device, load
+from bridgescore.backbone.devices import chosen_device
+from bridgescore.backbone.pretrained import load
 from bridgescore.backbone.spec import BackboneSpec
 from bridgescore.errors import InputError
 from bridgescore.store.seeding import generator

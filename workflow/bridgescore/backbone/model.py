@@ -3,24 +3,24 @@
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import numpy as np
 import torch
 import transformers
 
-from bridgescore.backbone import packed
-from bridgescore.backbone.matmul import keep_freed_memory
-from bridgescore.backbone.padded import Padded
-from bridgescore.backbone.pretrained import chosen_device, load
+from bridgescore.backbone import bert_gpt2, graph
+from bridgescore.backbone.devices import chosen_device
+from bridgescore.backbone.padded import SMALLER, Padded
+from bridgescore.backbone.pretrained import load
 from bridgescore.backbone.spec import POOLINGS, BackboneSpec, Embedded
 from bridgescore.backbone.tokens import SentenceTokenizer, Tokens, batches
 from bridgescore.errors import InputError
 
-Pooled = dict[str, torch.Tensor]
+Pooled = dict[str, Any]  # of numpy, or of torch while it is on a device
 
 _TOKEN_BUDGETS = {"cpu": 1024, "cuda": 32768}
 _PIECE = 512  # sentences that are tokenised at once
-_SMALLER = "use the `precision` float16, a larger GPU, or the `device` cpu"
 
 log = logging.getLogger(__name__)
 
@@ -44,19 +44,18 @@ class Backbone:
         positions = getattr(config, "max_position_embeddings", None) or spec.max_tokens
         usable = positions - (0 if padding is None else padding + 1)
         self.tokenize = SentenceTokenizer(tokenizer, min(spec.max_tokens, usable))
-        keep_freed_memory()
         layer = spec.layer % (layers + 1)
-        packs = self.device == "cpu" and packed.supports(model.config, spec.precision)
+        self._pool: Callable[[Sequence[Tokens]], Pooled]
+        if self.device == "cpu" and bert_gpt2.supports(model.config.to_dict(), spec.precision):
+            weights = {name: tensor.float().numpy() for name, tensor in model.state_dict().items()}
+            largest = graph.largest_weight() if spec.precision == "int8" else None
+            built = bert_gpt2.built(model.config.to_dict(), weights, layer, largest)
+            self._pool = bert_gpt2.Pooling(built, spec.precision)
+            return
         try:
-            self._pool: Callable[[Sequence[Tokens]], Pooled] = (
-                packed.Packed(model, layer, spec.precision)
-                if packs
-                else Padded(model, layer, spec.precision, self.device)
-            )
+            self._pool = Padded(model, layer, spec.precision, self.device)
         except torch.OutOfMemoryError as error:
-            raise InputError(f"model '{spec.model}' does not fit in memory: {_SMALLER}") from error
-        # Padding changes the last digits, and rounding to int8 would enlarge that.
-        self._unpadded = spec.precision == "int8" and not packs
+            raise InputError(f"model '{spec.model}' does not fit in memory: {SMALLER}") from error
 
     def embed(
         self, sentences: Sequence[str], advance: Callable[[int], object] = lambda count: None
@@ -75,7 +74,7 @@ class Backbone:
                 advance(len(batch))
         restore = np.argsort(done)
         vectors = {
-            name: torch.cat([part[name] for part in parts]).cpu().numpy()[restore]
+            name: torch.cat([torch.as_tensor(part[name]) for part in parts]).cpu().numpy()[restore]
             for name in POOLINGS
         }
         if not all(np.isfinite(matrix).all() for matrix in vectors.values()):
@@ -97,10 +96,15 @@ class Backbone:
 
     def _batches(self, tokens: list[Tokens]) -> Iterator[tuple[list[int], Pooled]]:
         """After running out of memory, the rest goes in smaller batches."""
+        if isinstance(self._pool, bert_gpt2.Pooling):
+            yield from self._pool.in_batches(tokens, self.token_budget)
+            return
+        # Padding changes the last digits, and rounding to int8 would enlarge that.
+        equal = self.spec.precision == "int8"
         lengths = {index: len(item.ids) for index, item in enumerate(tokens)}
         while lengths:
             left = list(lengths)
-            for rows in batches(list(lengths.values()), self.token_budget, equal=self._unpadded):
+            for rows in batches(list(lengths.values()), self.token_budget, equal=equal):
                 batch = [left[row] for row in rows]
                 try:
                     with torch.inference_mode():
@@ -116,7 +120,7 @@ class Backbone:
         if sentences == 1:
             raise InputError(
                 f"model '{self.spec.model}' ran out of memory on one sentence of {length} tokens: "
-                f"{_SMALLER}"
+                f"{SMALLER}"
             )
         self.token_budget = sentences * length // 2
         log.warning("out of memory; going on with batches of %d tokens", self.token_budget)

@@ -4,14 +4,20 @@ from collections.abc import Sequence
 from typing import Any
 
 import torch
+from torch.nn.functional import cross_entropy
 from transformers.pytorch_utils import Conv1D
 
-from bridgescore.backbone.matmul import PRODUCTS, Float32, Int8, parts
+from bridgescore.backbone.matmul import Float32, Int8, keep_freed_memory, parts
+from bridgescore.backbone.spec import BackboneSpec, Read
 from bridgescore.backbone.tokens import Tokens
+from bridgescore.errors import InputError
+
+SMALLER = "use the `precision` float16, a larger GPU, or the `device` cpu"
 
 
 def _replace_products(model: Any, precision: str, device: str) -> None:
-    if device == "cpu" and precision in PRODUCTS:
+    if device == "cpu" and precision in ("float32", "int8"):
+        keep_freed_memory()
         # The module stays, as some models read its weight; so a copy would double the memory.
         product = Int8 if precision == "int8" else Float32
         for module in model.modules():
@@ -49,25 +55,37 @@ class Padded:
 
 
 class PaddedCausal:
-    """What `PackedLlama` does, for any causal model."""
+    """What `Llama` does, for any causal model."""
 
-    def __init__(self, model: Any, prefix: list[int], precision: str, device: str) -> None:
+    def __init__(
+        self, model: Any, prefix: list[int], kept: Sequence[int], spec: BackboneSpec, device: str
+    ) -> None:
         self._model, self._prefix, self._device = model.to(device), prefix, device
-        _replace_products(model, precision, device)
+        self._kept, self._name = kept, spec.model
+        _replace_products(model, spec.precision, device)
 
-    def __call__(
-        self, batch: Sequence[Sequence[int]], layers: Sequence[int]
-    ) -> tuple[list[torch.Tensor], torch.Tensor]:
-        """Each token's state after the `layers`, and the logits that predict it."""
+    def __call__(self, batch: Sequence[Sequence[int]]) -> list[Read]:
+        try:
+            return self._read(batch)
+        except torch.OutOfMemoryError as error:
+            raise InputError(f"model '{self._name}' ran out of memory: {SMALLER}") from error
+
+    @torch.inference_mode()
+    def _read(self, batch: Sequence[Sequence[int]]) -> list[Read]:
         # Padding goes on the right, where no real token can see it.
         width, start = max(map(len, batch)), len(self._prefix)
         rows = [[*self._prefix, *ids, *[0] * (width - len(ids))] for ids in batch]
-        real = torch.tensor([[place < len(ids) for place in range(width)] for ids in batch])
-        real, ids = real.to(self._device), torch.tensor(rows, device=self._device)
+        ids = torch.tensor(rows, device=self._device)
         output = self._model(input_ids=ids, output_hidden_states=True)
-        kept = [output.hidden_states[layer][:, start:][real].float() for layer in layers]
-        return kept, output.logits[:, start - 1 : -1][real]
-
-    @staticmethod
-    def logits(predicting: torch.Tensor) -> torch.Tensor:
-        return predicting.float()
+        losses = [
+            cross_entropy(logits.float(), targets, reduction="none")
+            for logits, targets in zip(
+                output.logits[:, start - 1 : -1], ids[:, start:], strict=True
+            )
+        ]
+        scores = torch.stack(losses).neg().cpu().numpy()
+        kept = [output.hidden_states[layer][:, start:] for layer in self._kept]
+        states = torch.stack(kept, dim=2).float().cpu().numpy()
+        return [
+            Read(scores[at, : len(row)], states[at, : len(row)]) for at, row in enumerate(batch)
+        ]

@@ -14,14 +14,6 @@ from bridgescore.errors import InputError, first_line
 _LONGEST_WINDOW = 2048  # the logits or states of a longer one take gigabytes
 
 
-def chosen_device(device: str) -> str:
-    if device == "auto":
-        return "cuda" if torch.cuda.is_available() else "cpu"
-    if device == "cuda" and not torch.cuda.is_available():
-        raise InputError("`device` is cuda, but torch finds no CUDA device")
-    return device
-
-
 def load(spec: BackboneSpec, auto_class: Any) -> tuple[Any, Any]:
     """The tokenizer, and the model with the head that `auto_class` gives it."""
     folder = locate(spec.model, spec.revision)

@@ -56,6 +56,13 @@ class Embedded:
     truncated: NDArray[np.bool_]  # (n,)
 
 
+class Read(NamedTuple):
+    """What a causal model makes of each token of a sequence."""
+
+    log_probability: NDArray[np.float32]  # (tokens,)
+    states: NDArray[np.float32]  # (tokens, kept layers, width)
+
+
 class Surprise(NamedTuple):
     """What a causal model makes of a text, as sums over its tokens."""
 

@@ -1,8 +1,11 @@
 """Turn sentences and prompts into token ids, and group them into batches."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
+
+from tokenizers import Tokenizer
 
 from bridgescore.backbone.spec import SLOT, Prompting
 from bridgescore.errors import InputError
@@ -22,15 +25,14 @@ class _TextTokenizer:
 
     def __init__(self, tokenizer: Any) -> None:
         self._tokenizer = tokenizer
-        self._control = set(tokenizer.all_special_ids) - {tokenizer.unk_token_id}
+        self._control = _control(tokenizer)
         bare = self._encode(["a"])[0]
         framed = tokenizer("a")["input_ids"]
         start = next(i for i in range(len(framed)) if framed[i : i + len(bare)] == bare)
         self._prefix, self._suffix = framed[:start], framed[start + len(bare) :]
 
     def _bodies(self, texts: Sequence[str]) -> list[list[int]]:
-        bodies = self._encode(texts)
-        return [self._spelled_out(b) if self._control.intersection(b) else b for b in bodies]
+        return _as_text(texts, self._encode, self._control, self._tokenizer.convert_ids_to_tokens)
 
     def _encode(self, texts: Sequence[str]) -> list[list[int]]:
         ids: list[list[int]] = self._tokenizer(
@@ -38,16 +40,35 @@ class _TextTokenizer:
         )["input_ids"]
         return ids
 
-    def _spelled_out(self, body: list[int]) -> list[int]:
-        """SentencePiece finds "</s>" in its own vocabulary, whatever it is told."""
-        spelled: list[int] = []
-        for token in body:
-            if token in self._control:
-                for piece in self._encode(list(self._tokenizer.convert_ids_to_tokens(token))):
-                    spelled += piece
-            else:
-                spelled.append(token)
-        return spelled
+
+def _control(tokenizer: Any) -> set[int]:
+    return set(tokenizer.all_special_ids) - {tokenizer.unk_token_id}
+
+
+def _as_text(
+    texts: Sequence[str],
+    encode: Callable[[Sequence[str]], list[list[int]]],
+    control: set[int],
+    name_of: Callable[[int], str],
+) -> list[list[int]]:
+    """SentencePiece finds "</s>" in its own vocabulary, whatever it is told."""
+
+    def spelled_out(token: int) -> Iterable[int]:
+        return chain(*encode(list(name_of(token)))) if token in control else [token]
+
+    return [
+        [*chain(*map(spelled_out, ids))] if control.intersection(ids) else ids
+        for ids in encode(texts)
+    ]
+
+
+def text_tokenizer(definition: str) -> Any:
+    """From a `tokenizer.json`. It neither pads nor cuts, and takes no text for a control token."""
+    tokenizer = Tokenizer.from_str(definition)
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    tokenizer.encode_special_tokens = True
+    return tokenizer
 
 
 class SentenceTokenizer(_TextTokenizer):
@@ -74,25 +95,55 @@ class SentenceTokenizer(_TextTokenizer):
         return result
 
 
-class RunningTokenizer(_TextTokenizer):
-    """For pieces of running text, each of which follows a blank."""
+class RunningTokenizer:
+    """For pieces of running text, each of which follows a blank. Needs no transformers."""
 
-    def __init__(self, tokenizer: Any) -> None:
-        super().__init__(tokenizer)
-        start = tokenizer.bos_token_id
-        self.start: int = tokenizer.eos_token_id if start is None else start
+    def __init__(self, definition: str, start: int, control: list[int]) -> None:
+        self.arguments = {"definition": definition, "start": start, "control": control}
+        self._tokenizer, self.start, self._control = text_tokenizer(definition), start, set(control)
         # SentencePiece adds the blank itself, and would make a token of a second one.
         blank, bare = self._encode([" a", "a"])
         self._blank = "" if len(blank) > len(bare) else " "
 
+    @classmethod
+    def of(cls, tokenizer: Any) -> "RunningTokenizer":
+        """From one of transformers."""
+        if not tokenizer.is_fast:
+            raise InputError(f"{tokenizer.name_or_path}: the model has no tokenizer.json")
+        start = tokenizer.eos_token_id if tokenizer.bos_token_id is None else tokenizer.bos_token_id
+        return cls(tokenizer.backend_tokenizer.to_str(), start, sorted(_control(tokenizer)))
+
     def __call__(self, pieces: Sequence[str]) -> list[list[int]]:
-        return self._bodies([self._blank + piece for piece in pieces]) if pieces else []
+        return self._bodies([self._blank + piece for piece in pieces])
 
     def opening(self, text: str) -> list[int]:
         return [self.start, *self._bodies([text])[0]]
 
     def spelled(self, ids: Sequence[int]) -> list[str]:
-        return [self._tokenizer.decode([token]) for token in ids]
+        return [self._tokenizer.decode([token], skip_special_tokens=False) for token in ids]
+
+    def _bodies(self, texts: Sequence[str]) -> list[list[int]]:
+        return _as_text(texts, self._encode, self._control, self._tokenizer.id_to_token)
+
+    def _encode(self, texts: Sequence[str]) -> list[list[int]]:
+        encodings = self._tokenizer.encode_batch_fast(list(texts), add_special_tokens=False)
+        return [encoding.ids for encoding in encodings]
+
+
+class FramingTokenizer:
+    """For sentences between an encoder's two control tokens. Needs no transformers."""
+
+    def __init__(self, definition: str, max_tokens: int) -> None:
+        self._tokenizer, self._room = text_tokenizer(definition), max_tokens
+
+    def __call__(self, sentences: Sequence[str]) -> list[Tokens]:
+        longest = _TOKEN_CHARACTERS * self._room
+        encodings = self._tokenizer.encode_batch_fast([text[:longest] for text in sentences])
+        result = []
+        for sentence, (*body, end) in zip(sentences, (e.ids for e in encodings), strict=True):
+            ids = [*body[: self._room - 1], end]
+            result.append(Tokens(ids, len(ids), len(body) >= self._room or len(sentence) > longest))
+        return result
 
 
 class PromptTokenizer(_TextTokenizer):

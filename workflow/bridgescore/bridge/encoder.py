@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bridgescore.arrays import Array
-from bridgescore.store import artifacts
+from bridgescore.store import records
 from bridgescore.store.spool import Joined
 
 Domains = Mapping[str, Sequence[Array]]  # domain -> documents, each (sentences, width)
@@ -54,12 +54,12 @@ class Encoder:
         layers = [(tensors[f"{i}.weight"], tensors[f"{i}.bias"]) for i in range(len(tensors) // 2)]
         return cls(layers, unit_length)
 
-    def save(self, path: Path, record: artifacts.Record) -> None:
-        artifacts.write_tensors(path, self.tensors(), record | {"unit_length": self.unit_length})
+    def save(self, path: Path, record: records.Record) -> None:
+        records.write_tensors(path, self.tensors(), record | {"unit_length": self.unit_length})
 
     @classmethod
-    def load(cls, path: Path) -> tuple["Encoder", artifacts.Record]:
-        tensors, record = artifacts.read_tensors(path, "encoder")
+    def load(cls, path: Path) -> tuple["Encoder", records.Record]:
+        tensors, record = records.read_tensors(path, "encoder")
         return cls.of(tensors, record.get("unit_length", False)), record
 
 

@@ -4,7 +4,6 @@ A path has shape (..., T + 1, d): one point a sentence, with any leading batch a
 """
 
 import numpy as np
-from scipy.linalg import cholesky, solve_triangular
 
 from bridgescore.arrays import MIN_SENTENCES, Array
 
@@ -40,8 +39,8 @@ def window_deviations(path: Array, window: int) -> tuple[Array, float]:
 def whiten(vectors: Array, covariance: Array) -> Array:
     """Coordinates in which `covariance` is the identity: (..., d) -> (..., d)."""
     flat = vectors.reshape(-1, vectors.shape[-1])
-    factor = cholesky(np.asarray(covariance, dtype=np.float64), lower=True)
-    solved: Array = solve_triangular(factor, flat.T, lower=True).T
+    factor = np.linalg.cholesky(np.asarray(covariance, dtype=np.float64))
+    solved: Array = flat @ np.linalg.inv(factor).T
     return solved.reshape(vectors.shape)
 
 

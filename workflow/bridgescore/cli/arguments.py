@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from bridgescore import __version__
-from bridgescore.plan.installation import SHIPPED, presets
+from bridgescore.plan.installation import FITTABLE, presets
 from bridgescore.registry.formats import NAMES
 from bridgescore.registry.ood_methods import DEFAULT, FALSE_ALARM_RATE, METHODS
 
@@ -19,6 +19,13 @@ _FILES = (
 
 def _score(parser: Parser) -> None:
     _rows(parser)
+    parser.add_argument(
+        "--workers",
+        type=_count,
+        default=1,
+        metavar="N",
+        help="processes that share the cores; worth it for a corpus, above all with --model fast",
+    )
     _precision(_model(parser))
     _input(parser)
 
@@ -96,7 +103,7 @@ def _fit(parser: Parser) -> None:
     parser.add_argument("--language", metavar="CODE", help="such as de (default: detected)")
     parser.add_argument(
         "--model",
-        choices=SHIPPED,
+        choices=FITTABLE,
         help="the shipped model whose design to follow (default: the backbone decides)",
     )
     group = parser.add_argument_group("backbone")
@@ -250,7 +257,7 @@ def _model(
     parser: Parser,
     *,
     required: bool = False,
-    help: str = "default or e5, which are shipped and English; or a folder from fit or run",
+    help: str = "default, fast or e5, which are shipped and English; or a folder from fit or run",
 ) -> Callable[..., object]:
     group = parser.add_argument_group("model")
     group.add_argument("--model", type=Path, required=required, metavar="DIR", help=help)
@@ -269,8 +276,8 @@ def _precision(add_argument: Callable[..., object], default: str | None = None) 
         "--precision",
         choices=["float32", "int8", "float16", "bfloat16"],
         default=default,
-        help="of the backbone: int8 is faster on a CPU and float16 on a GPU, and both move scores "
-        f"a little (default: {default or 'as the model was fitted'})",
+        help="of the backbone: int8 and bfloat16 are faster on a CPU that has them, float16 on a "
+        f"GPU, and all move scores a little (default: {default or 'as the model was fitted'})",
     )
 
 

@@ -19,10 +19,11 @@ def run(arguments: Namespace) -> int:
     texts = inputs.Inputs(arguments.files, arguments, keep=arguments.keep, whole_names=True)
     output = Output(arguments, arguments.files)
     scorer = inputs.scorer(arguments)
+    stream = partial(scorer.stream, progress=shows_progress(), workers=arguments.workers)
 
     def scored() -> Iterator[rows.Row]:
         total, count, unscored = 0.0, 0, 0
-        for source, score in with_sources(partial(scorer.stream, progress=shows_progress()), texts):
+        for source, score in with_sources(stream, texts):
             kept = rows.kept(source, arguments.keep)
             yield rows.row(score, kept, signature=arguments.signature)
             if score.coherence is None:

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import ndtr
 
-from bridgescore.arrays import MIN_SENTENCES, Array
+from bridgescore.arrays import MIN_SENTENCES, Array, normal_cdf
 
 _BANDWIDTH = 0.3  # in log length, at least
 _NEAREST = 40  # documents that lie within a bandwidth, at least
@@ -45,9 +44,9 @@ def fit(
     residuals = _residuals(flat, each, known, means, spreads)
     # A quantile is kept only if a few values lie beyond it.
     levels = np.linspace(-3, 3, 25)
-    levels = levels[ndtr(-np.abs(levels)) * max(len(flat), 20) >= 3]
+    levels = levels[normal_cdf(-np.abs(levels)) * max(len(flat), 20) >= 3]
     trust = len(flat) / (len(flat) + _PRIOR)
-    quantiles = trust * np.quantile(residuals, ndtr(levels)) + (1 - trust) * levels
+    quantiles = trust * np.quantile(residuals, normal_cdf(levels)) + (1 - trust) * levels
     return LengthCalibration(known, means, spreads, levels, quantiles)
 
 

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Self, get_args, get_origin
 import numpy as np
 
 from bridgescore.arrays import Array
-from bridgescore.store import artifacts
+from bridgescore.store import records
 
 
 class Stored:
@@ -27,16 +27,16 @@ class Stored:
             digest.update(values.tobytes())
         return digest.hexdigest()
 
-    def save(self, path: Path, record: artifacts.Record) -> None:
-        artifacts.write_tensors(path, _flat("", self), record)
+    def save(self, path: Path, record: records.Record) -> None:
+        records.write_tensors(path, _flat("", self), record)
 
     @classmethod
-    def load(cls, path: Path) -> tuple[Self, artifacts.Record]:
-        tensors, record = artifacts.read_tensors(path, cls.KIND)
+    def load(cls, path: Path) -> tuple[Self, records.Record]:
+        tensors, record = records.read_tensors(path, cls.KIND)
         try:
             return _built("", cls, tensors), record
         except KeyError as error:
-            raise artifacts.damaged(path, ValueError(f"it lacks {error}")) from error
+            raise records.damaged(path, ValueError(f"it lacks {error}")) from error
 
 
 def _key(field: "Field[Any]") -> str:

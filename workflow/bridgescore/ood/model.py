@@ -13,7 +13,7 @@ from bridgescore.backbone.spec import BackboneSpec, Prompting
 from bridgescore.errors import InputError
 from bridgescore.evaluation import thresholds
 from bridgescore.ood.layer_scores import Fitted
-from bridgescore.store import artifacts
+from bridgescore.store import records
 from bridgescore.store.files import fingerprint
 
 FILE = "detector.safetensors"
@@ -61,14 +61,14 @@ class Detector:
         )
 
     def save(self, folder: Path) -> None:
-        record = artifacts.provenance("detector", samples=self.counts) | {
+        record = records.provenance("detector", samples=self.counts) | {
             "sha256": self.sha256,
             "method": self.fitted.name,
             "false_alarm_rate": self.false_alarm_rate,
             "shape": self.shape,
             "origin": self.origin and asdict(self.origin),
         }
-        artifacts.write_tensors(folder / FILE, self._tensors, record)
+        records.write_tensors(folder / FILE, self._tensors, record)
 
     @property
     def _tensors(self) -> dict[str, Array]:
@@ -79,7 +79,7 @@ def load(folder: Path) -> Detector:
     if not (folder / FILE).is_file():
         cause = f"no {FILE}" if folder.is_dir() else "no such folder"
         raise InputError(f"{folder}: {cause}. A detector is a folder that `ood fit` wrote.")
-    tensors, record = artifacts.read_tensors(folder / FILE, "detector")
+    tensors, record = records.read_tensors(folder / FILE, "detector")
     try:
         stored = record["origin"]
         origin = stored and Origin(

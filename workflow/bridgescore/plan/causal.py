@@ -7,7 +7,7 @@ from bridgescore.plan.jobs import as_json
 # For each use, the key of `causal` that lists such sets.
 KEYS = {"fitting": "domains", "test": "domains", "rated": "rated", "shuffled": "shuffled"}
 FINDINGS = {"planted-fitting": "domains", "planted-test": "domains", "marked": "marked"}
-KEYS |= FINDINGS
+KEYS |= FINDINGS | {"distilling": "domains", "prose": "prose"}
 TESTED = ("test", "rated", "shuffled")
 
 
@@ -28,7 +28,7 @@ def _serves(causal: Config, use: str, name: str, entry: Config) -> bool:
     if use.startswith("planted"):
         is_trained = entry["fitted"] and name not in causal["findings"]["held_out"]
         return bool(is_trained == (use == "planted-fitting"))
-    return use != "fitting" or entry["fitted"]
+    return use not in ("fitting", "distilling") or entry["fitted"]
 
 
 def reading_settings(causal: Config, use: str) -> str:
@@ -42,10 +42,18 @@ def passage_settings(plan: Plan, use: str, name: str) -> str:
     settings |= {"sources": plan.sources.of(name, f"causal.{key}")}
     if key == "domains":
         settings |= {"passages": (causal["findings"] if use in FINDINGS else causal)["passages"]}
+    if use == "distilling":
+        settings |= {"labelled": causal["fast"]["passages"]["labelled"]}
     wanted = ["sources", "language", "passages", "sample", "system_field", "marks_field"]
-    return as_json(settings, wanted)
+    return as_json(settings, [*wanted, "labelled"])
 
 
 def rated_with(causal: Config, key: str) -> list[str]:
     """The rated sets for which a switch is on."""
     return [name for name, entry in causal.get("rated", {}).items() if entry[key]]
+
+
+def fast_settings(causal: Config, *keys: str) -> str:
+    """Of those under `causal.fast` and its `passages`."""
+    fast = {"language": causal["language"]} | causal["fast"]
+    return as_json(fast | fast["passages"], keys)

@@ -1,6 +1,7 @@
 """The shards of the target `filter`: each file of a user's corpus, and its name in the results."""
 
 import re
+import shutil
 from fnmatch import fnmatchcase
 from pathlib import Path
 
@@ -38,6 +39,17 @@ def shards(config: Config) -> dict[str, Path]:
     if not by_name:
         refuse([f"filter.path: no file in {top.absolute()} matches `member` in a known `format`"])
     return by_name
+
+
+def scoring(settings: Config) -> list[str]:
+    """The keys that decide a shard's scores. With a `screen`, the threshold is among them."""
+    return [*READING, *(("screen", "margin", "min_coherence") if "screen" in settings else ())]
+
+
+def threads(cores: int, shards: int, device: str) -> int:
+    """Of a shard's job. Shards share the cores, but they take turns on a GPU."""
+    has_gpu = device == "cuda" or (device == "auto" and shutil.which("nvidia-smi"))
+    return cores if has_gpu else max(cores // max(shards, 1), 1)
 
 
 def with_json_lines(by_name: dict[str, Path]) -> dict[str, Path]:

@@ -10,7 +10,8 @@ _IN_WHEEL = (_PACKAGE / "pipeline").is_dir()
 
 ROOT = _PACKAGE / "pipeline" if _IN_WHEEL else _PACKAGE.parents[1]
 _MODELS = _PACKAGE / "models"
-SHIPPED = {"default": _MODELS / "default", "e5": _MODELS / "general"}
+SHIPPED = {"default": _MODELS / "default", "e5": _MODELS / "general", "fast": _MODELS / "fast"}
+FITTABLE = "default", "e5"  # those whose design `fit` can follow
 
 
 def presets() -> dict[str, Path]:

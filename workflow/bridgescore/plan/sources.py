@@ -26,7 +26,7 @@ class Sources:
             f"corpora.{name}": corpus["sources"] for name, corpus in config["corpora"].items()
         } | {
             f"causal.{key}.{name}": entry["sources"]
-            for key in ("domains", "rated", "shuffled", "marked")
+            for key in ("domains", "rated", "shuffled", "marked", "prose")
             for name, entry in config.get("causal", {}).get(key, {}).items()
         }
 

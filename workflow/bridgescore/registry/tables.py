@@ -75,6 +75,7 @@ _quick = partial(
 _accuracy = partial(Table, code="report.tables.accuracy")
 _ood = partial(Table, data="ood", target="ood", shared_rule="ood_tables")
 _causal = partial(Table, data="causal", target="causal", shared_rule="causal_tables")
+_fast = partial(Table, data="fast", target="fast", shared_rule="fast_tables")
 
 TABLES = [
     _quick("shuffle", title="Block and local shuffles (the paper's Table 1)",
@@ -178,6 +179,19 @@ TABLES = [
     _causal("causal-copies", "report.tables.causal:copies", title="A text against its own copies",
         caption="How often a passage outranks its own perturbed copy, in percent, with a 95% "
         "interval from resampling passages. A tie counts half."),
+    _fast("fast-ratings", "report.tables.fast:ratings", title="The fast model against people",
+        caption="Spearman's correlation with people's ratings, with a 95% interval from "
+        "resampling groups of texts. The columns and the mean are as for the default model.",
+        digits=3),
+    _fast("fast-domains", "report.tables.fast:domains",
+        title="The fast model on original and perturbed prose",
+        caption="In percent, with a 95% interval from resampling passages, whose sources played "
+        "no part in training. Sound: the passages under the threshold. AUROC: of all sound "
+        "passages against all perturbed copies."),
+    _fast("fast-teacher", "report.tables.fast:teacher", title="The fast model against its teacher",
+        caption="In percent, with a 95% interval from resampling passages. Difference: its "
+        "coherence less the teacher's. Under a margin: the texts that a filter at 0.05 gives to "
+        "the teacher, and those that it then decides as the teacher alone would."),
     Table("findings", "report.tables.findings", "findings", "causal", "The findings of explain",
         "In percent, with a 95% interval from resampling passages, on domains that played no part "
         "in fitting the classifier. Under a kind of fault: how often one that was planted is "

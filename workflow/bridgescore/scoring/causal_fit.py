@@ -85,7 +85,7 @@ def fit(
             for example in originals
         ]
         coherence = CausalCoherence(
-            probes, shipped.mixing, Originals(probed).calibration(shipped.mixing)
+            shipped.mixing, Originals(probed).calibration(shipped.mixing), probes
         )
         moments, embeddings = Moments(unit_length=True), _embeddings(originals)
         for vectors in embeddings[: len(train)]:

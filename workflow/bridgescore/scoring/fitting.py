@@ -13,7 +13,7 @@ from bridgescore.backbone.spec import POOLINGS, BackboneSpec
 from bridgescore.corpus.segmentation import encodable
 from bridgescore.corpus.source import Text
 from bridgescore.errors import InputError
-from bridgescore.plan.installation import SHIPPED
+from bridgescore.plan.installation import FITTABLE, SHIPPED
 from bridgescore.scoring import causal_fit, embedding_fit, model, validation
 from bridgescore.scoring.language import detect
 
@@ -43,8 +43,8 @@ def fit(
         raise InputError(f"`pooling` is {pooling!r}, and must be one of {', '.join(POOLINGS)}")
     if language and not re.fullmatch("[a-z]{2,3}", language):
         raise InputError(f"`language` is {language!r}, and must be a code such as en or de")
-    if design not in (None, *SHIPPED):
-        raise InputError(f"`model` is {design!r}, and must be one of {', '.join(SHIPPED)}")
+    if design not in (None, *FITTABLE):
+        raise InputError(f"`model` is {design!r}, and must be one of {', '.join(FITTABLE)}")
     if design == "default" and pooling != "mean":
         raise InputError("`pooling` is for the `model` e5: the default model has no such choice")
     rest = iter(texts)

@@ -5,8 +5,8 @@ A causal model may also have the classifier that `explain` uses, which changes n
 
 import logging
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass
-from functools import cached_property
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,6 +20,9 @@ from bridgescore.bridge.encoder import Encoder
 from bridgescore.coherence.causal.assessor import CausalAssessor
 from bridgescore.coherence.causal.model import CausalCoherence
 from bridgescore.coherence.causal.reading import Reader
+from bridgescore.coherence.distilled import reading as distilled
+from bridgescore.coherence.distilled.assessor import DistilledAssessor
+from bridgescore.coherence.distilled.model import DistilledCoherence
 from bridgescore.coherence.features.assessor import Embedding, EmbeddingAssessor
 from bridgescore.coherence.features.model import Coherence
 from bridgescore.coherence.findings.assessor import FindingsAssessor
@@ -29,7 +32,7 @@ from bridgescore.corpus.segmentation import SEGMENTER
 from bridgescore.errors import InputError
 from bridgescore.plan import installation
 from bridgescore.scoring.results import Accuracy
-from bridgescore.store import artifacts
+from bridgescore.store import records
 from bridgescore.store.files import fingerprint
 
 DESCRIPTION, ENCODER, COHERENCE = FILES = (
@@ -38,10 +41,12 @@ DESCRIPTION, ENCODER, COHERENCE = FILES = (
     "coherence.safetensors",
 )
 FINDINGS = "findings.safetensors"
+Fitted = Coherence | CausalCoherence | DistilledCoherence
 # By the name in `model.json`. One that names none is of the first.
-_ARCHITECTURES: dict[str, type[Coherence | CausalCoherence]] = {
+_ARCHITECTURES: dict[str, type[Fitted]] = {
     "embedding": Coherence,
     "causal": CausalCoherence,
+    "distilled": DistilledCoherence,
 }
 
 log = logging.getLogger(__name__)
@@ -63,17 +68,33 @@ class Model:
     language: str
     encoder: Encoder
     covariance: Array
-    coherence: Coherence | CausalCoherence
+    coherence: Fitted
     accuracy: list[Accuracy]
-    record: artifacts.Record  # what produced it
+    record: records.Record  # what produced it
     classifier: Classifier | None = None
 
     @property
     def architecture(self) -> str:
         return next(name for name, kind in _ARCHITECTURES.items() if type(self.coherence) is kind)
 
-    def assessor(self, spec: BackboneSpec, device: str) -> Assessor:
-        """`spec` says where the backbone is loaded from."""
+    def at(self, precision: str | None) -> "Model":
+        """With none, at the precision that it was fitted with."""
+        backbone = replace(self.backbone, precision=precision or self.backbone.precision)
+        return replace(self, backbone=backbone)
+
+    def assessor(self, device: str, copy: Path | None = None) -> Assessor:
+        """`copy` is a folder with the backbone. Afterwards, no network is needed."""
+        if isinstance(self.coherence, DistilledCoherence):
+            if device == "cuda" or self.backbone.precision == "float16":
+                raise InputError("a distilled model runs on the CPU, and not in float16")
+            located = partial(hub.verified, self.backbone, self.weights_sha256, copy)
+            reader = distilled.Reader(self.backbone, self.coherence.student, located)
+            if copy:
+                located()
+            reader.conversion()
+            return DistilledAssessor(reader, self.encoder, self.coherence)
+        spec = hub.verified(self.backbone, self.weights_sha256, copy)
+        device = spec.device(device)
         if isinstance(self.coherence, CausalCoherence):
             return CausalAssessor(Reader(spec, self.language, device), self.encoder, self.coherence)
         return EmbeddingAssessor(
@@ -110,11 +131,11 @@ class Model:
 
     def save(self, folder: Path) -> None:
         embedding = {"backbone": self._embedding}
-        self.encoder.save(folder / ENCODER, artifacts.provenance("encoder") | embedding)
-        self.coherence.save(folder / COHERENCE, artifacts.provenance(self.coherence.KIND))
+        self.encoder.save(folder / ENCODER, records.provenance("encoder") | embedding)
+        self.coherence.save(folder / COHERENCE, records.provenance(self.coherence.KIND))
         if self.classifier:
             made_for = {"weights_sha256": self.weights_sha256}
-            self.classifier.save(folder / FINDINGS, artifacts.provenance("findings") | made_for)
+            self.classifier.save(folder / FINDINGS, records.provenance("findings") | made_for)
         else:
             (folder / FINDINGS).unlink(missing_ok=True)
         self.describe(folder / DESCRIPTION)
@@ -130,10 +151,10 @@ class Model:
             "accuracy": [asdict(row) for row in self.accuracy],
             "covariance": self.covariance.tolist(),
         }
-        artifacts.write_json(path, self.record | description)
+        records.write_json(path, self.record | description)
 
     @property
-    def _embedding(self) -> artifacts.Record:
+    def _embedding(self) -> records.Record:
         return {"pooling": self.pooling} | asdict(self.backbone)
 
 
@@ -142,7 +163,7 @@ def assemble(
     pooling: str,
     language: str,
     bridge: Bridge,
-    coherence: Coherence | CausalCoherence,
+    coherence: Fitted,
     *,
     documents: Mapping[str, int],
     accuracy: Iterable[Accuracy] = (),
@@ -159,13 +180,13 @@ def assemble(
         bridge.covariance,
         coherence,
         list(accuracy),
-        artifacts.provenance(
+        records.provenance(
             "model", inputs, documents=documents, segmenter=SEGMENTER, **bridge.settings
         ),
     )
 
 
-def embedding_of(record: artifacts.Record) -> tuple[BackboneSpec, str]:
+def embedding_of(record: records.Record) -> tuple[BackboneSpec, str]:
     """The backbone and pooling that an encoder's or a model's record names."""
     settings = dict(record["backbone"])
     pooling = settings.pop("pooling")
@@ -192,7 +213,7 @@ def chosen(name: str | Path | None, backbone: Path | None) -> Model:
 def load(folder: Path) -> Model:
     if not folder.is_dir():
         raise InputError(
-            f"{folder}: no such folder. A model is default, e5, or a folder that `fit` wrote."
+            f"{folder}: no such folder. A model is default, fast, e5, or a folder that `fit` wrote."
         )
     for name in FILES:
         if not (folder / name).is_file():
@@ -202,7 +223,7 @@ def load(folder: Path) -> Model:
             )
     encoder, fitted = Encoder.load(folder / ENCODER)
     try:
-        record = artifacts.read_json(folder / DESCRIPTION, "model")
+        record = records.read_json(folder / DESCRIPTION, "model")
         _require_same_embedding(folder, record["backbone"], fitted["backbone"])
         architecture = record.get("architecture", "embedding")
         if architecture not in _ARCHITECTURES:
@@ -242,7 +263,7 @@ def _classifier(path: Path, weights_sha256: str) -> Classifier | None:
     return classifier
 
 
-def _require_same_embedding(folder: Path, named: artifacts.Record, used: artifacts.Record) -> None:
+def _require_same_embedding(folder: Path, named: records.Record, used: records.Record) -> None:
     for key, value in used.items():
         if named[key] != value:
             raise InputError(

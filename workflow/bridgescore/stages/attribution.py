@@ -19,7 +19,7 @@ from bridgescore.evaluation.answers import (
     pair_up,
     trajectory,
 )
-from bridgescore.store import artifacts, loading
+from bridgescore.store import artifacts, loading, records
 from bridgescore.store.layout import by_corpus
 
 
@@ -39,7 +39,7 @@ def pair(*, documents: Path, sentences: Path, sample: int, out: Path) -> None:
         pairs[f"{author}_words"] = [len(" ".join(texts[name]).split()) for name in pairs[author]]
         pairs[f"{author}_sentences"] = [len(texts[name]) for name in pairs[author]]
     pairs["source"] = [name.rpartition(":")[0] for name in pairs.question]
-    record = artifacts.provenance("pairs", [documents, sentences], corpus=corpus, sample=sample)
+    record = records.provenance("pairs", [documents, sentences], corpus=corpus, sample=sample)
     artifacts.write_table(out, marked(pairs, sample), record)
 
 
@@ -66,7 +66,7 @@ def score_answers(
         rows.append(
             {"document": pair[author], "task": task} | {k: float(v) for k, v in row.items()}
         )
-    record = artifacts.provenance(
+    record = records.provenance(
         "answer-scores",
         [pairs, trajectories, covariance],
         corpus=loading.corpus_of(pairs, "pairs"),
@@ -106,4 +106,4 @@ def identify(
                 for domain, matrix in matrices.items()
             ]
     inputs = [documents, *trajectories, *embeddings, covariance]
-    artifacts.write_table(out, pd.DataFrame(rows), artifacts.provenance("domain-scores", inputs))
+    artifacts.write_table(out, pd.DataFrame(rows), records.provenance("domain-scores", inputs))

@@ -1,8 +1,9 @@
 """Fit the causal model, and score held-out sets with it and with its baseline."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -25,7 +26,7 @@ from bridgescore.coherence.causal.causal_files import (
 )
 from bridgescore.coherence.causal.model import CausalCoherence
 from bridgescore.coherence.findings.classifier import Classifier
-from bridgescore.coherence.interface import FLAGGED
+from bridgescore.coherence.interface import DETAILS, FLAGGED
 from bridgescore.corpus.source import Text
 from bridgescore.errors import InputError
 from bridgescore.evaluation.rewrites import START
@@ -33,8 +34,9 @@ from bridgescore.evaluation.shuffles import ORIGINAL
 from bridgescore.scorer import Scorer
 from bridgescore.scoring import validation
 from bridgescore.scoring.arguments import Device
-from bridgescore.scoring.model import assemble
-from bridgescore.store import artifacts
+from bridgescore.scoring.model import Bridge, assemble
+from bridgescore.scoring.results import Score
+from bridgescore.store import artifacts, records
 
 _VALIDATION = 5  # every so many passages, one chooses the settings of the encoder for `spm`
 _LISTED = [*KEYS, "id", "group", "system", "rating", "words"]
@@ -54,7 +56,7 @@ def causal_probes(*, passages: list[Path], readings: list[Path], out: Path) -> N
     ]
     whole, held_out = probing.fit(examples, [folds[example.domain] for example in examples])
     probes = {str(fold): probe for fold, probe in enumerate(held_out)} | {WHOLE: whole}
-    record = artifacts.provenance("probes", [*passages, *readings], folds=folds)
+    record = records.provenance("probes", [*passages, *readings], folds=folds)
     HeldOutProbes(probes).save(out, record)
 
 
@@ -69,7 +71,7 @@ def causal_values(*, passages: Path, readings: Path, probes: Path, out: Path) ->
         for example in read_examples(passages, readings)
     ]
     inputs = passages, readings, probes
-    record = artifacts.provenance("sentence-values", inputs, use=use, name=name, fold=fold)
+    record = records.provenance("sentence-values", inputs, use=use, name=name, fold=fold)
     artifacts.write_table(out, pa.Table.from_pylist(rows), record)
 
 
@@ -89,7 +91,7 @@ def causal_mix(
         left_out: mixing.fit(probed, [texts for name, texts in rated.items() if name != left_out])
         for left_out in (*rated, WHOLE)
     }
-    record = artifacts.provenance("mixing", [*fitting, *passages, *values], within=within)
+    record = records.provenance("mixing", [*fitting, *passages, *values], within=within)
     HeldOutMixings(mixings).save(out, record)
 
 
@@ -118,29 +120,38 @@ def causal_model(
 
     `classifier` has one file or none.
     """
-    moments = Moments(unit_length=True)
-    held_out: list[Array] = []
-    for pair in causal_files.paired(passages, readings):
-        for example in causal_files.read_examples(*pair):
-            embeddings = example.features["embedding"]
-            if example.perturbation == ORIGINAL and len(embeddings) >= MIN_SENTENCES:
-                (moments.add if example.passage % _VALIDATION else held_out.append)(embeddings)
-    bridge = validation.chosen_bridge(moments, held_out)
+    bridge, documents = bridge_of(
+        (example.passage, example.features["embedding"])
+        for pair in causal_files.paired(passages, readings)
+        for example in causal_files.read_examples(*pair)
+        if example.perturbation == ORIGINAL
+    )
     weights = causal_files.HeldOutMixings.load(mixing)[0].without[WHOLE]
     probed = [item for path in values for item in causal_files.read_values(path)]
     whole = causal_files.HeldOutProbes.load(probes)[0].without[WHOLE]
-    fetched = artifacts.read_json(backbone, "backbone")
+    fetched = records.read_json(backbone, "backbone")
     model = assemble(
         BackboneSpec(fetched["model"], fetched["revision"]),
         "mean",
         language,
         bridge,
-        CausalCoherence(whole, weights, Originals(probed).calibration(weights)),
-        documents={"train": moments.documents, "validation": len(held_out)},
+        CausalCoherence(weights, Originals(probed).calibration(weights), whole),
+        documents=documents,
         inputs=[*values, probes, mixing, backbone],
         weights_sha256=fetched["weights_sha256"],
     )
     replace(model, classifier=Classifier.load(classifier[0])[0] if classifier else None).save(out)
+
+
+def bridge_of(passages: Iterable[tuple[int, Array]]) -> tuple[Bridge, dict[str, int]]:
+    """From each original's number and embeddings. Also how many were fitted on and held out."""
+    moments = Moments(unit_length=True)
+    held_out: list[Array] = []
+    for number, embeddings in passages:
+        if len(embeddings) >= MIN_SENTENCES:
+            (moments.add if number % _VALIDATION else held_out.append)(embeddings)
+    documents = {"train": moments.documents, "validation": len(held_out)}
+    return validation.chosen_bridge(moments, held_out), documents
 
 
 def causal_score(
@@ -163,12 +174,12 @@ def causal_score(
         use, name = causal_files.named(listing, "passages")
         weights = mixings[name if use == "rated" and name in mixings else WHOLE]
         others = [item for item in originals if (use, name) != ("test", item.domain)]
-        model = CausalCoherence(whole, weights, Originals(others).calibration(weights))
+        model = CausalCoherence(weights, Originals(others).calibration(weights), whole)
         scores = pd.DataFrame(_scores(model, causal_files.read_values(path)))
         frames.append(causal_files.listed(listing)[_LISTED].merge(scores, how="left"))
         if use == "test":
             frames.append(scores[scores.perturbation == START].assign(use=use, set=name))
-    record = artifacts.provenance("passage-scores", [*fitting, *passages, *values, probes, mixing])
+    record = records.provenance("passage-scores", [*fitting, *passages, *values, probes, mixing])
     artifacts.write_table(out, pd.concat(frames), record)
 
 
@@ -188,7 +199,23 @@ def _scores(model: CausalCoherence, probed: list[Probed]) -> Iterator[dict[str, 
 def causal_baseline(*, passages: Path, model: str, device: Device, out: Path) -> None:
     """A set's passages and a saved model -> that model's `coherence` of each."""
     frame, scorer = listed(passages), Scorer.load(model, device=device)
-    texts = (Text(0, "", "\n".join(sentences), form="sentences") for sentences in frame.sentences)
-    scores = [score.coherence for score in scorer.stream(texts)]
-    record = artifacts.provenance("passage-scores", [passages], signature=scorer.signature)
+    scores = [score.coherence for score in _stream(scorer, frame)]
+    record = records.provenance("passage-scores", [passages], signature=scorer.signature)
     artifacts.write_table(out, frame[KEYS].assign(baseline=np.array(scores, float)), record)
+
+
+def fast_score(
+    *, passages: Path, role: str, settings: dict[str, Any], device: Device, out: Path
+) -> None:
+    """A set's passages and a saved model -> its scores, as a user would get them."""
+    device = device if role == "teacher" else "cpu"
+    scorer = Scorer.load(settings[role], device=device, precision=settings.get("precision"))
+    frame = listed(passages)
+    scores = pd.DataFrame(map(vars, _stream(scorer, frame)))[["coherence", *DETAILS]].astype(float)
+    record = records.provenance("passage-scores", [passages], role=role, signature=scorer.signature)
+    artifacts.write_table(out, frame[_LISTED].join(scores).assign(role=role), record)
+
+
+def _stream(scorer: Scorer, listing: pd.DataFrame) -> Iterator[Score]:
+    texts = (Text(0, "", "\n".join(lines), form="sentences") for lines in listing.sentences)
+    return scorer.stream(texts)

@@ -3,7 +3,7 @@
 import logging
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -23,7 +23,7 @@ from bridgescore.errors import InputError
 from bridgescore.evaluation.planting import MARKED, SOUND
 from bridgescore.evaluation.rewrites import copies
 from bridgescore.progress import progress
-from bridgescore.store import artifacts
+from bridgescore.store import artifacts, records
 from bridgescore.store.files import fingerprint
 
 SCHEMA = pa.schema(
@@ -66,11 +66,15 @@ def causal_list(*, use: str, name: str, settings: dict[str, Any], out: Path) -> 
         listed = _perturbed(name, documents, settings["passages"], testing=use == "test")
     elif use.startswith("planted"):
         listed = _planted(documents, settings["passages"], testing=use == "planted-test")
+    elif use == "distilling":
+        listed = _distilling(_halves(documents)[0], settings["passages"], settings["labelled"])
+    elif use == "prose":
+        listed = _distilling(documents, {"fitting": 0, "calibration": 0}, 0)
     else:
         listed = _sampled(documents, settings.get("sample"), shuffled=use == "shuffled")
     rows = [document._asdict() | copy | {"passage": number} for number, document, copy in listed]
     paths = map(path_of, settings["sources"])
-    record = artifacts.provenance(
+    record = records.provenance(
         "passages", paths, use=use, name=name, segmenter=SEGMENTER, **settings
     )
     artifacts.write_rows(out, rows, SCHEMA, record)
@@ -155,6 +159,25 @@ def _perturbed(
             yield number, half[number], copies(passage, [], [], testing=False)[0]._asdict()
 
 
+def _distilling(documents: list[_Document], counts: dict[str, int], labelled: int) -> Listed:
+    """All that the use `fitting` leaves. Only the first passages get copies, and a teacher."""
+    fitting, used = counts["fitting"], counts["fitting"] + counts["calibration"]
+    starts = [len(examples.opening(document.sentences)) for document in documents[:fitting]]
+    starts += [len(examples.within(d.sentences, counts["words"])) for d in documents[fitting:used]]
+    pieces = [
+        [(document, piece) for piece in examples.openings(document.sentences[start:])]
+        for document, start in zip_longest(documents, starts)
+    ]
+    # Documents take turns, and those that no other use has seen come first.
+    turns = [pair for turn in zip_longest(*pieces[used:], *pieces[:used]) for pair in turn if pair]
+    passages = [piece for _, piece in turns[:labelled]]
+    schedule = examples.DISTILLING if passages[1:] else {}
+    for number, copy in examples.scheduled(passages, schedule, testing=False):
+        yield number, turns[number][0], copy._asdict()
+    for number, (document, piece) in islice(enumerate(turns), labelled, None):
+        yield number, document, copies(piece, [], [], testing=False)[0]._asdict()
+
+
 def _sampled(documents: list[_Document], size: int | None, *, shuffled: bool) -> Listed:
     """In whole groups, until there are `size`."""
     groups = defaultdict(list)
@@ -174,12 +197,12 @@ def causal_read(
     *, passages: Path, backbone: Path, settings: dict[str, Any], device: str, out: Path
 ) -> None:
     """A set's passages -> what the language model makes of each window of each."""
-    fetched = artifacts.read_json(backbone, "backbone")
+    fetched = records.read_json(backbone, "backbone")
     spec = BackboneSpec(fetched["model"], fetched["revision"], precision=settings["precision"])
     documents = artifacts.read_table(passages, "passages", ["sentences"])["sentences"].to_pylist()
     rows = [row for row, document in enumerate(documents) if len(document) >= FEWEST_SENTENCES]
     reader = Reader(spec, settings["language"], device)
-    record = artifacts.provenance("readings", [passages, backbone], **settings)
+    record = records.provenance("readings", [passages, backbone], **settings)
     with progress(len(rows), passages.stem, " passages") as bar:
 
         def counted(number: int) -> int:

@@ -18,7 +18,7 @@ from bridgescore.corpus.segmentation import SEGMENTER, encodable
 from bridgescore.corpus.sentences import all_sentences
 from bridgescore.corpus.splits import Document, assign, exclusions, name_of, passages
 from bridgescore.errors import InputError
-from bridgescore.store import artifacts, loading
+from bridgescore.store import artifacts, loading, records
 
 _TEXT_COLUMNS = ("id", "group", "split", "place", "title", "role", "flaw", "text", "form")
 _TEXTS = pa.schema([*((name, pa.string()) for name in _TEXT_COLUMNS), ("rating", pa.float64())])
@@ -43,7 +43,7 @@ def read(*, settings: dict[str, Any], out: Path) -> None:
     paths = list(map(configured.path_of, settings["sources"]))
     for path in paths:
         require(path)
-    record = artifacts.provenance("texts", paths, **settings)
+    record = records.provenance("texts", paths, **settings)
     artifacts.write_rows(out, _text_rows(settings["sources"]), _TEXTS, record)
 
 
@@ -77,7 +77,7 @@ def _text_rows(sources: list[dict[str, Any]]) -> Iterator[dict[str, object]]:
 
 def segment(*, corpus: str, texts: Path, settings: dict[str, Any], out: Path) -> None:
     """Texts -> documents, each a list of sentences with their offsets in the text."""
-    record = artifacts.provenance(
+    record = records.provenance(
         "sentences", [texts], corpus=corpus, segmenter=SEGMENTER, **settings
     )
     artifacts.write_rows(out, _documents(texts, settings), _SENTENCES, record)
@@ -112,7 +112,7 @@ def split(*, sentences: list[Path], settings: dict[str, Any], out: Path) -> None
 
     `settings` holds each corpus's `domain`, its `split` shares and its `min_sentences`.
     """
-    record = artifacts.provenance("documents", sentences, corpora=settings)
+    record = records.provenance("documents", sentences, corpora=settings)
     rows = (row for path in sentences for row in _listed(path, settings))
     artifacts.write_rows(out, rows, _DOCUMENTS, record)
 
@@ -171,8 +171,8 @@ def overlap(
     pairs = pd.concat(
         [checked, other.add_prefix("other_"), matches.drop(columns=["checked", "other"])], axis=1
     )
-    artifacts.write_table(listing, pairs, artifacts.provenance("overlap", [splits, *sentences]))
-    artifacts.write_table(out, frame, artifacts.provenance("documents", [splits, *sentences]))
+    artifacts.write_table(listing, pairs, records.provenance("overlap", [splits, *sentences]))
+    artifacts.write_table(out, frame, records.provenance("documents", [splits, *sentences]))
 
 
 def _require_splits(documents: pd.DataFrame, needs: dict[str, list[str]]) -> None:

@@ -14,7 +14,7 @@ from bridgescore.backbone.embedder import SHARD_SENTENCES, Embedder
 from bridgescore.backbone.spec import BackboneSpec
 from bridgescore.errors import InputError
 from bridgescore.progress import progress
-from bridgescore.store import artifacts, loading
+from bridgescore.store import artifacts, loading, records
 from bridgescore.store.files import shard_name
 
 log = logging.getLogger(__name__)
@@ -26,7 +26,7 @@ def fetch_backbone(*, settings: dict[str, Any], out: Path) -> None:
     revision = hub.fetch(model, settings.get("revision"))
     weights = hub.weights_sha256(hub.locate(model, revision))
     fetched = {"model": model, "revision": revision, "weights_sha256": weights}
-    artifacts.write_json(out, artifacts.provenance("backbone", **settings) | fetched)
+    records.write_json(out, records.provenance("backbone", **settings) | fetched)
 
 
 def embed(
@@ -48,15 +48,15 @@ def embed(
         every = (sentence for _, document in loading.documents(sentences) for sentence in document)
         return (s for s in every if int.from_bytes(sentence_key(s)[:4]) % shards + 1 == shard)
 
-    fetched = artifacts.read_json(backbone, "backbone")
+    fetched = records.read_json(backbone, "backbone")
     spec = BackboneSpec(fetched["model"], fetched["revision"], **settings)
     stored = EmbeddingCache(cache, spec, own())
     new = stored.lacking
     log.info("%d distinct sentences to embed; the rest are in %s", new, stored.folder)
     with progress(new, spec.model, "sentence") as bar:
         Embedder(spec, stored, device=device, token_budget=token_budget).fill(own(), bar.update)
-    record = artifacts.provenance("embedded", [sentences, backbone], **asdict(spec))
-    artifacts.write_json(out, record | {"new": new})
+    record = records.provenance("embedded", [sentences, backbone], **asdict(spec))
+    records.write_json(out, record | {"new": new})
 
 
 def collect(*, sentences: Path, embedded: list[Path], pooling: str, cache: Path, out: Path) -> None:
@@ -64,13 +64,13 @@ def collect(*, sentences: Path, embedded: list[Path], pooling: str, cache: Path,
 
     Whatever the cache has lost since `embedded` was written is embedded here.
     """
-    spec = BackboneSpec(**artifacts.read_json(embedded[0], "embedded")["parameters"])
+    spec = BackboneSpec(**records.read_json(embedded[0], "embedded")["parameters"])
     corpus, count = loading.corpus_of(sentences, "sentences"), sum(1 for _ in _shards(sentences))
     if not count:
         raise InputError(f"corpus '{corpus}' has nothing to embed: all of its texts are empty")
     every = (sentence for _, document in loading.documents(sentences) for sentence in document)
     embedder = Embedder(spec, EmbeddingCache(cache, spec, every), device="auto")
-    record = artifacts.provenance(
+    record = records.provenance(
         "embeddings", [sentences], corpus=corpus, pooling=pooling, **asdict(spec)
     )
     cut = 0

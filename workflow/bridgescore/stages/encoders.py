@@ -17,7 +17,7 @@ from bridgescore.evaluation.answers import HeldOutAnswers, pair_up
 from bridgescore.evaluation.selection import HeldOut, select
 from bridgescore.registry.code import imported
 from bridgescore.registry.methods import ENCODERS
-from bridgescore.store import artifacts, loading
+from bridgescore.store import artifacts, loading, records
 
 _MOST_HELD_OUT = 1000  # documents of a corpus, evenly spaced, on which settings are chosen
 
@@ -66,7 +66,7 @@ def train(
     chosen = {"settings": best.settings, "epoch": checkpoint.epoch, "validation": best.accuracy}
     backbone = artifacts.read_record(loading.shards(training[0])[0], "embeddings")["parameters"]
     del backbone["corpus"]
-    record = artifacts.provenance(
+    record = records.provenance(
         "encoder",
         [documents, *training, *validation],
         seed=seed,
@@ -76,7 +76,7 @@ def train(
     ) | {"backbone": backbone, "chosen": chosen}
     checkpoint.encoder.save(out, record)
     artifacts.write_table(
-        curves, pd.DataFrame(rows), artifacts.provenance("curves", [out]) | {"chosen": chosen}
+        curves, pd.DataFrame(rows), records.provenance("curves", [out]) | {"chosen": chosen}
     )
 
 
@@ -103,7 +103,7 @@ def encode(*, corpus: str, embeddings: Path, encoder: Path, out: Path) -> None:
         points = fitted(artifacts.column_matrix(table["vector"]))
         return table.set_column(2, "vector", artifacts.vector_column(points))
 
-    record = artifacts.provenance("trajectories", [embeddings, encoder], corpus=corpus)
+    record = records.provenance("trajectories", [embeddings, encoder], corpus=corpus)
     artifacts.write_tables(out, map(encoded, loading.shards(embeddings)), record)
 
 
@@ -121,5 +121,5 @@ def fit_covariance(
         }
         for domain, paths in domains.items()
     ]
-    record = artifacts.provenance("covariance", [documents, *trajectories], shrinkage=shrinkage)
+    record = records.provenance("covariance", [documents, *trajectories], shrinkage=shrinkage)
     artifacts.write_table(out, pd.DataFrame(rows), record)

@@ -24,7 +24,7 @@ from bridgescore.evaluation.calibration import chi_square_flags, chi_square_scor
 from bridgescore.evaluation.perturbations import broken
 from bridgescore.evaluation.shuffles import ORIGINAL, draw_all
 from bridgescore.scoring.model import load
-from bridgescore.store import artifacts, loading
+from bridgescore.store import artifacts, loading, records
 from bridgescore.store.layout import by_corpus
 
 _LOCATED = ("insertion", "splice", "deletion")
@@ -53,7 +53,7 @@ def locate(
         hits = [wrong[values.argmax()] for values in (surprises, shares, step_distances(vectors))]
         flagged = surprises[wrong].max() >= FLAGGED
         rows.append((version.document, names[row], row, *hits, wrong.mean(), flagged))
-    record = artifacts.provenance("locations", [model, sentences, embeddings, permutations])
+    record = records.provenance("locations", [model, sentences, embeddings, permutations])
     artifacts.write_table(out, pd.DataFrame(rows, columns=_LOCATIONS), record)
 
 
@@ -82,7 +82,7 @@ def rank_originals(
             }
         )
     inputs = [model, covariance, documents, sentences, embeddings]
-    artifacts.write_table(out, pd.DataFrame(rows), artifacts.provenance("standings", inputs))
+    artifacts.write_table(out, pd.DataFrame(rows), records.provenance("standings", inputs))
 
 
 def ablate(
@@ -130,7 +130,7 @@ def ablate(
             _agreement(model, *rated, resamples) | {"corpus": c} for c, rated in judged.items()
         ]
         rows += [row | {"method": f"{settings['backbone']}, {name}"} for row in figures]
-    record = artifacts.provenance("metrics", [documents, *embeddings, *sentences], **settings)
+    record = records.provenance("metrics", [documents, *embeddings, *sentences], **settings)
     artifacts.write_table(out, metrics_frame(rows), record)
 
 

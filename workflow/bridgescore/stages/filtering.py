@@ -3,7 +3,8 @@
 import json
 import logging
 from collections.abc import Iterator
-from dataclasses import asdict, replace
+from dataclasses import replace
+from functools import partial
 from itertools import chain, compress
 from pathlib import Path
 from typing import Any
@@ -28,7 +29,8 @@ from bridgescore.scorer import Scorer
 from bridgescore.scoring.arguments import Device
 from bridgescore.scoring.documents import MAX_CHARACTERS, with_sources
 from bridgescore.scoring.model import chosen
-from bridgescore.store import artifacts
+from bridgescore.scoring.screening import Stream, screened
+from bridgescore.store import artifacts, records
 from bridgescore.store.files import atomic, sha256, visible_files, write_text
 
 SCHEMA = pa.schema(
@@ -36,6 +38,7 @@ SCHEMA = pa.schema(
     | {"spm": pa.float64(), "coherence": pa.float64()}
     | {"reason": pa.string(), "warnings": pa.list_(pa.string())}
     | dict.fromkeys(DETAILS, pa.float64())
+    | {"screened": pa.bool_()}
 )
 _UNREADABLE = "unreadable"
 
@@ -52,14 +55,20 @@ def fetch_filter_model(*, settings: dict[str, Any], out: Path) -> None:
         "weights_sha256": model.weights_sha256,
         "signature": _scorer(settings, "auto").signature,
     }
-    artifacts.write_json(out, artifacts.provenance("backbone", **settings) | fetched)
+    records.write_json(out, records.provenance("backbone", **settings) | fetched)
 
 
 def filter_score(
-    *, shard: Path, model: Path, settings: dict[str, Any], device: Device, out: Path
+    *,
+    shard: Path,
+    model: Path,
+    settings: dict[str, Any],
+    device: Device,
+    out: Path,
+    screen: Path | None = None,
 ) -> None:
     """One file of a user's corpus and a saved model -> a row of scores for each of its texts."""
-    write_scores(shard, _texts(shard, settings), model, settings, device, out)
+    write_scores(shard, _texts(shard, settings), model, settings, device, out, screen)
 
 
 def write_scores(
@@ -69,32 +78,36 @@ def write_scores(
     settings: dict[str, Any],
     device: Device,
     out: Path,
+    screen: Path | None = None,
 ) -> None:
-    fetched = artifacts.read_json(model, "backbone")
-    scorer = _scorer(fetched["parameters"], device)
-    if scorer.signature != fetched["signature"]:
-        raise InputError(
-            f"{model}: the other shards were scored by {fetched['signature']}, and this one would "
-            f"be by {scorer.signature}; add --forcerun fetch_filter_model to score all again"
-        )
+    scorer = _fetched(model, device)
+    signatures = {"signature": scorer.signature}
+    stream: Stream = scorer.stream
+    if screen:
+        first_scorer = _fetched(screen, "auto")
+        signatures["screen_signature"] = first_scorer.signature
+        limits = settings["min_coherence"], settings["margin"]
+        stream = partial(screened, first_scorer.stream, scorer.stream, *limits)
 
     def rows() -> Iterator[dict[str, object]]:
         count, problems, first = 0, 0, ""
-        for source, score in with_sources(scorer.stream, texts):
+        for source, score in with_sources(stream, texts):
             count += 1
             if score.reason and score.reason.startswith(_UNREADABLE):
                 problems, first = problems + 1, first or score.reason
             names = {"id": str(score.id), "place": source.place, "reason": score.reason}
-            yield asdict(score) | {
-                name: value and encodable(value) for name, value in names.items()
-            }
+            yield (
+                vars(score)
+                | {"screened": score.signature != scorer.signature}
+                | {name: value and encodable(value) for name, value in names.items()}
+            )
         if problems and problems == count:
             raise InputError(f"{shard}: none of it can be read; mend it or move it away ({first})")
         if problems:
             log.warning("%s; %s lists each row that cannot be read", first, out)
 
-    record = artifacts.provenance("filter-scores", [shard, model], **settings)
-    artifacts.write_rows(out, rows(), SCHEMA, record | {"signature": fetched["signature"]})
+    record = records.provenance("filter-scores", filter(None, [shard, model, screen]), **settings)
+    artifacts.write_rows(out, rows(), SCHEMA, record | signatures)
 
 
 def filter_preview(*, config: dict[str, Any], out: Path) -> None:
@@ -156,6 +169,18 @@ def filter_summary(*, scores: Path, config: dict[str, Any], out: Path) -> None:
         f for f in visible_files(folder) if f.relative_to(folder).as_posix() not in shards
     ]:
         log.warning("%d files, such as %s, are from shards that are gone", len(strays), strays[0])
+
+
+def _fetched(model: Path, device: Device) -> Scorer:
+    fetched = records.read_json(model, "backbone")
+    scorer = _scorer(fetched["parameters"], device)
+    if scorer.signature != fetched["signature"]:
+        rule = "fetch_filter_screen" if model.stem == "screen" else "fetch_filter_model"
+        raise InputError(
+            f"{model}: the other shards were scored by {fetched['signature']}, and this one would "
+            f"be by {scorer.signature}; add --forcerun {rule} to score all again"
+        )
+    return scorer
 
 
 def _scorer(settings: dict[str, Any], device: Device) -> Scorer:

@@ -15,7 +15,7 @@ from bridgescore.coherence.findings.classifier import Classifier, probed
 from bridgescore.coherence.findings.faults import faults
 from bridgescore.errors import InputError
 from bridgescore.evaluation.planting import Labelled
-from bridgescore.store import artifacts
+from bridgescore.store import artifacts, records
 
 
 def findings_fit(*, passages: list[Path], readings: list[Path], backbone: Path, out: Path) -> None:
@@ -30,8 +30,8 @@ def findings_fit(*, passages: list[Path], readings: list[Path], backbone: Path, 
             columns = (row[name] for name in ("sentences", "labels", "after_heading", "origins"))
             sentences, fold = list(map(Labelled, *columns)), number % training.FOLDS
             examples.append(training.Example(fold, sentences, features.joined(windows)))
-    record = artifacts.provenance("findings", [*passages, *readings, backbone])
-    made_for = {"weights_sha256": artifacts.read_json(backbone, "backbone")["weights_sha256"]}
+    record = records.provenance("findings", [*passages, *readings, backbone])
+    made_for = {"weights_sha256": records.read_json(backbone, "backbone")["weights_sha256"]}
     training.fit(examples).save(out, record | made_for)
 
 
@@ -62,7 +62,7 @@ def findings_judge(
                 ),
             }
             frames.append(pd.DataFrame(columns).astype({"kind": "str"}))
-    record = artifacts.provenance("sentence-findings", [*passages, *readings, classifier])
+    record = records.provenance("sentence-findings", [*passages, *readings, classifier])
     artifacts.write_table(out, pd.concat(frames), record)
 
 

@@ -11,7 +11,7 @@ from bridgescore.errors import InputError
 from bridgescore.evaluation import ranking
 from bridgescore.registry.code import imported
 from bridgescore.registry.methods import RANKERS, Method
-from bridgescore.store import artifacts, loading, scores_file
+from bridgescore.store import artifacts, loading, records, scores_file
 from bridgescore.store.layout import by_corpus
 from bridgescore.store.loading import Version
 from bridgescore.store.spool import Joined, Spool
@@ -72,8 +72,8 @@ def train_method(
     if not chosen:
         raise InputError(f"{out}: the training or validation documents are too short to shuffle")
     inputs = [documents, *(path for paths in needs.values() for path in paths)]
-    record = artifacts.provenance("ranker", inputs, seed=seed) | {"chosen": chosen}
-    artifacts.write_tensors(out, tensors, record)
+    record = records.provenance("ranker", inputs, seed=seed) | {"chosen": chosen}
+    records.write_tensors(out, tensors, record)
 
 
 def score_method(
@@ -132,7 +132,7 @@ def _documents(
 
 def _ranking(module: Any, ranker: Path) -> Callable[..., dict[str, Array]]:
     """The `score` of a trained method."""
-    tensors, record = artifacts.read_tensors(ranker, "ranker")
+    tensors, record = records.read_tensors(ranker, "ranker")
     scorers = {}
     for name, chosen in record["chosen"].items():
         weights = {k.partition("/")[2]: v for k, v in tensors.items() if k.startswith(f"{name}/")}

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from bridgescore.evaluation.accuracy import metrics_frame, summarise
 from bridgescore.evaluation.shuffles import ORIGINAL
 from bridgescore.registry.methods import RANKERS
-from bridgescore.store import artifacts
+from bridgescore.store import artifacts, records
 from bridgescore.store.layout import place_of
 from bridgescore.store.scores_file import KEYS
 
@@ -37,7 +37,7 @@ def measure(*, corpus: str, scorer: str, scores: list[Path], resamples: int, out
             {s: _part(p, name, shuffle) for s, p in files.items()}, name, resamples
         )
     ]
-    record = artifacts.provenance("metrics", scores, resamples=resamples)
+    record = records.provenance("metrics", scores, resamples=resamples)
     artifacts.write_table(out, metrics_frame(rows), record)
 
 
@@ -91,5 +91,5 @@ def measure_sample(
     for path in scores:
         frames[place_of(path).scorer] = artifacts.read_frame(path, "scores").iloc[rows]
     tables = [metrics(drawn["corpus"], s, {drawn["seed"]: f}, resamples) for s, f in frames.items()]
-    record = artifacts.provenance("metrics", [sample, perplexity, *scores], resamples=resamples)
+    record = records.provenance("metrics", [sample, perplexity, *scores], resamples=resamples)
     artifacts.write_table(out, pd.concat(tables), record)

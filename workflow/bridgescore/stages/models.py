@@ -7,7 +7,7 @@ from bridgescore.coherence.features import feature_files
 from bridgescore.coherence.features.fitting import fit
 from bridgescore.coherence.features.model import Coherence
 from bridgescore.scoring.model import Bridge, assemble, embedding_of
-from bridgescore.store import artifacts, loading
+from bridgescore.store import artifacts, loading, records
 
 
 def fit_coherence(
@@ -24,7 +24,7 @@ def fit_coherence(
     corpora = feature_files.domains(used, embeddings, sentences, seed)
     counts = {name: corpus.documents for name, corpus in corpora.items()}
     inputs = [documents, *embeddings, *sentences]
-    record = artifacts.provenance("coherence", inputs, seed=seed, documents=counts)
+    record = records.provenance("coherence", inputs, seed=seed, documents=counts)
     fit(corpora, seed).save(out, record)
 
 
@@ -43,7 +43,7 @@ def save_model(
     scorer, made = Coherence.load(coherence)
     counts = {"train": int(artifacts.read_frame(covariance, "covariance").documents.sum())}
     counts["coherence"] = sum(made["parameters"]["documents"].values())
-    scorer.save(out, artifacts.provenance("coherence", [coherence], **made["parameters"]))
+    scorer.save(out, records.provenance("coherence", [coherence], **made["parameters"]))
     # A user's text comes with no domain, so a model of several has their mean covariance.
     bridge = Bridge(
         fitted, loading.covariance_of(covariance, None)[0], record["chosen"]["settings"]
@@ -55,5 +55,5 @@ def save_model(
         scorer,
         documents=counts,
         inputs=[encoder, covariance, coherence, backbone],
-        weights_sha256=artifacts.read_json(backbone, "backbone")["weights_sha256"],
+        weights_sha256=records.read_json(backbone, "backbone")["weights_sha256"],
     ).describe(description)

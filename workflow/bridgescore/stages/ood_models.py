@@ -19,7 +19,7 @@ from bridgescore.corpus.datasets.questions import USED
 from bridgescore.ood import ood_files
 from bridgescore.ood.ood_files import LOSSES
 from bridgescore.progress import progress
-from bridgescore.store import artifacts
+from bridgescore.store import artifacts, records
 from bridgescore.store.files import atomic
 
 log = logging.getLogger(__name__)
@@ -53,7 +53,7 @@ def ood_tune(
             rows.append((epoch, *losses))
             bar.update()
     frame = pd.DataFrame(rows, columns=["epoch", "training", "validation"])
-    record = artifacts.provenance(
+    record = records.provenance(
         "losses", [questions, model], prompting=asdict(asked), seed=seed, **settings
     )
     artifacts.write_table(out / LOSSES, frame.assign(chosen=frame.epoch == best), record)
@@ -87,7 +87,7 @@ def ood_generate(
         result = result.append_column(field, artifacts.vector_column(matrix))
     if cut := sum(g.truncated for g in generations):
         log.warning("%s: %d questions were cut to fit the model", name, cut)
-    record = artifacts.provenance("generations", [questions, model], set=name)
+    record = records.provenance("generations", [questions, model], set=name)
     artifacts.write_table(out, result, record | {"layers": len(generations[0].answer_states)})
 
 
@@ -105,5 +105,5 @@ def ood_dropout(
         for question, ids in zip(rows.question, rows.answer_ids, strict=True):
             entropies.append(dropout.entropy(question, ids.tolist()))
             bar.update()
-    record = artifacts.provenance("entropies", [generations, model], seed=seed, **settings)
+    record = records.provenance("entropies", [generations, model], seed=seed, **settings)
     artifacts.write_table(out, rows[["set", "row", "split"]].assign(entropy=entropies), record)

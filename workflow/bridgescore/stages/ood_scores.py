@@ -21,7 +21,7 @@ from bridgescore.ood.layer_scores import Fitted
 from bridgescore.ood.ood_files import LOSSES
 from bridgescore.registry.ood_methods import METHODS, ORDERS
 from bridgescore.report import markup
-from bridgescore.store import artifacts
+from bridgescore.store import artifacts, records
 from bridgescore.store.files import write_text
 from bridgescore.store.layout import tuned_of
 
@@ -49,7 +49,7 @@ def ood_questions(*, by: str, settings: dict[str, Any], out: Path) -> None:
                     f"questions once repeats are left out, and needs {_FEWEST}. Of the set of "
                     f"`shift: in`, the first 60 of each 100 {by} are trained on."
                 )
-    record = artifacts.provenance("questions", map(configured.path_of, sets), by=by, **settings)
+    record = records.provenance("questions", map(configured.path_of, sets), by=by, **settings)
     artifacts.write_table(out, table, record)
 
 
@@ -87,15 +87,15 @@ def ood_fit(*, generations: Path, settings: dict[str, Any], out: Path) -> None:
             continue
         tensors |= Fitted.fit(name, training, settings.get("shrinkage")).tensors()
         names.append(name)
-    record = artifacts.provenance("gaussians", [generations], **settings)
-    artifacts.write_tensors(out, tensors, record | {"methods": names})
+    record = records.provenance("gaussians", [generations], **settings)
+    records.write_tensors(out, tensors, record | {"methods": names})
 
 
 def ood_score(
     *, gaussians: Path, generations: list[Path], entropies: list[Path], out: Path
 ) -> None:
     """Generations and Gaussians -> a row for each question, with a column for each method."""
-    tensors, record = artifacts.read_tensors(gaussians, "gaussians")
+    tensors, record = records.read_tensors(gaussians, "gaussians")
     fitted = {name: Fitted.restored(name, tensors) for name in record["methods"]}
     asked = pd.concat(ood_files.answers(path, ["split", "question"]) for path in generations)
     training = asked.question[asked.split == "train"].tolist()
@@ -110,7 +110,7 @@ def ood_score(
         frame["dismo"] = frame[f"dismo-{chosen}"]
     listed = dict.fromkeys(["tv", "dismo", *(f"dismo-{k}" for k in ORDERS), *_FROM_TOKENS])
     methods = [name for name in [*(listed | METHODS), *_CONTROLS] if name in frame]
-    record = artifacts.provenance("ood-scores", [gaussians, *generations, *entropies])
+    record = records.provenance("ood-scores", [gaussians, *generations, *entropies])
     record |= {"methods": methods, "dismo": {"order": chosen, "validation_auroc": orders}}
     artifacts.write_table(out, frame, record)
 

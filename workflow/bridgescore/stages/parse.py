@@ -5,7 +5,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from bridgescore.baselines.roles import load_parser, roles
-from bridgescore.store import artifacts, loading
+from bridgescore.store import artifacts, loading, records
 
 _LONGEST = 10_000  # characters of a sentence that are parsed; spaCy takes 10 kB for each
 SCHEMA = pa.schema(
@@ -25,7 +25,7 @@ def parse(*, sentences: Path, parser: Path, out: Path) -> None:
     for tokens, place in model.pipe(wanted, as_tuples=True, batch_size=128):
         entities = roles(tokens)
         rows.append(place | {"entities": list(entities), "roles": "".join(entities.values())})
-    record = artifacts.provenance(
+    record = records.provenance(
         "entities",
         [sentences, parser],
         corpus=loading.corpus_of(sentences, "sentences"),

@@ -10,7 +10,7 @@ import pyarrow as pa
 from bridgescore.arrays import MIN_SENTENCES
 from bridgescore.evaluation.perturbations import PERTURBATIONS, draw
 from bridgescore.evaluation.shuffles import KINDS, ORIGINAL, draw_all
-from bridgescore.store import artifacts, loading
+from bridgescore.store import artifacts, loading, records
 from bridgescore.store.files import fingerprint
 
 _PERTURBED = pa.schema(
@@ -33,7 +33,7 @@ def permute(
         columns = {"document": [document] * len(names), "shuffle": names, "order": list(orders)}
         return pa.table(columns)
 
-    record = artifacts.provenance(
+    record = records.provenance(
         "permutations", [documents], corpus=corpus, seed=seed, shuffles=shuffles, settings=settings
     )
     artifacts.write_tables(out, map(drawn, tested.document, tested.sentences), record)
@@ -58,7 +58,7 @@ def perturb(
         | {"donor": None if copy.donor is None else names[copy.donor]}
         for copy in drawn
     )
-    record = artifacts.provenance(
+    record = records.provenance(
         "permutations", [documents], corpus=corpus, seed=seed, settings=settings
     )
     artifacts.write_rows(out, rows, _PERTURBED, record)
@@ -73,7 +73,7 @@ def list_rated(*, corpus: str, documents: Path, seed: int, out: Path) -> None:
     frame = frame[(frame.corpus == corpus) & (frame.sentences >= MIN_SENTENCES)]
     orders = [np.arange(count, dtype=np.int32) for count in frame.sentences]
     columns = {"document": list(frame.document), "shuffle": [ORIGINAL] * len(frame)}
-    record = artifacts.provenance("permutations", [documents], corpus=corpus, seed=seed)
+    record = records.provenance("permutations", [documents], corpus=corpus, seed=seed)
     artifacts.write_table(out, pa.table(columns | {"order": orders}), record)
 
 
@@ -96,7 +96,7 @@ def sample(
     chosen = units.index[units.isin(ranked[:count])]
     early = frame.groupby(["document", "shuffle"]).cumcount() < copies
     rows = pa.array(frame.index[frame.document.isin(chosen) & early].to_numpy())
-    record = artifacts.provenance(
+    record = records.provenance(
         "permutations",
         [permutations, documents],
         **drawn,

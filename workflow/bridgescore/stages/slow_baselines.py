@@ -11,7 +11,7 @@ from bridgescore.baselines import detectors
 from bridgescore.baselines.detectors import log_likelihood
 from bridgescore.evaluation.answers import WITH_QUESTION, cases
 from bridgescore.progress import progress
-from bridgescore.store import artifacts, loading, scores_file
+from bridgescore.store import artifacts, loading, records, scores_file
 
 
 def score_perplexity(
@@ -70,7 +70,7 @@ def score_detectors(
                 }
             )
             bar.update()
-    record = artifacts.provenance(
+    record = records.provenance(
         "answer-scores",
         [pairs, sentences, model, mask_model],
         corpus=loading.corpus_of(pairs, "pairs"),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from bridgescore.errors import InputError
-from bridgescore.store import artifacts
+from bridgescore.store import artifacts, records
 from bridgescore.store.files import sha256, visible_files
 
 STATUSES = ("ok", "stale", "changed", "missing", "unrecorded")
@@ -52,7 +52,7 @@ class Run:
         receipts = (self._folder / "logs").rglob("*.json")
         for path in sorted(receipts, key=lambda path: path.stat().st_mtime):
             try:
-                record = artifacts.read_json(path, "receipt")
+                record = records.read_json(path, "receipt")
                 log = Path(record["parameters"]["log"]).parts
                 self._name = log[1] if log[0] == "results" else self._name
                 for output, digest in record["outputs"].items():
@@ -67,7 +67,7 @@ class Run:
         except InputError as error:
             recorded.damage = str(error).removeprefix(f"{path}: ")
 
-    def _inputs(self, record: artifacts.Record) -> dict[Path, str]:
+    def _inputs(self, record: records.Record) -> dict[Path, str]:
         return {self._located(name): digest for name, digest in record.get("inputs", {}).items()}
 
     def _located(self, recorded: str) -> Path:

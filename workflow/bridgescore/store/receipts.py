@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from bridgescore.store import artifacts
+from bridgescore.store import records
 from bridgescore.store.files import noting_writes, sha256
 
 _NOT_INPUTS = ("out", "cache")
@@ -30,10 +30,10 @@ def receipt(stage: str, log: Path, arguments: Mapping[str, object], start: float
         if isinstance(path, Path) and name not in _NOT_INPUTS and path not in written
     ]
     outputs = [path for path in written if arguments.get("cache") not in path.parents]
-    record = artifacts.provenance("receipt", dict.fromkeys(paths), stage=stage, log=str(log))
+    record = records.provenance("receipt", dict.fromkeys(paths), stage=stage, log=str(log))
     hashes = {str(path): sha256(path) for path in outputs}
     cost = {"seconds": round(time.monotonic() - start, 2), "peak_memory_mb": _peak_memory()}
-    artifacts.write_json(log.with_suffix(".json"), record | {"outputs": hashes} | cost)
+    records.write_json(log.with_suffix(".json"), record | {"outputs": hashes} | cost)
 
 
 def _peak_memory() -> int | None:

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from bridgescore.arrays import Array, Orders
-from bridgescore.store import artifacts, loading
+from bridgescore.store import artifacts, loading, records
 
 KEYS = ["document", "shuffle", "sentences"]
 
@@ -31,7 +31,7 @@ def write(
         return table
 
     drawn = artifacts.read_record(permutations, "permutations")["parameters"]
-    record = artifacts.provenance(
+    record = records.provenance(
         "scores", [permutations, *inputs], corpus=drawn["corpus"], seed=drawn["seed"]
     )
     groups = artifacts.read_groups(permutations, "permutations")

@@ -8,8 +8,8 @@ from operator import itemgetter
 from typing import ClassVar
 
 from bridgescore.bridge.encoder import Encoder
-from bridgescore.coherence.causal.features import joined, window_features, wording
-from bridgescore.coherence.causal.model import CausalCoherence, summary
+from bridgescore.coherence.causal.features import Features, joined, window_features, wording
+from bridgescore.coherence.causal.model import Calibrated, CausalCoherence, summary
 from bridgescore.coherence.causal.reading import FEWEST_SENTENCES, Reader, Reading
 from bridgescore.coherence.interface import Advance, Assessment, Documents
 from bridgescore.coherence.novelty import repetitive
@@ -23,7 +23,7 @@ class CausalAssessor:
     coherence: CausalCoherence
 
     fewest_sentences: ClassVar[int] = FEWEST_SENTENCES
-    batch_sentences: ClassVar[int] = 128  # more would only delay the first result
+    batch_sentences: ClassVar[int] = 768  # enough for full batches of each length
 
     def __call__(self, documents: Documents, advance: Advance) -> list[Assessment]:
         return [
@@ -44,16 +44,22 @@ class CausalAssessor:
                 points = self.encoder(features["embedding"])
                 windows.append(self.coherence.probes(features) | {"trajectory": points})
             advance(len(reading) - (len(windows) > 1))
-        values = joined(windows) | wording(sentences)
-        scores = self.coherence(summary(values))
-        details = {name: float(score) for name, score in scores.items()}
-        return Assessment(
-            coherence=details.pop("coherence"),
-            surprises=partial(self.coherence.surprises, values),
-            repeated=values["repeated"],
-            trajectory=values["trajectory"],
-            details=details,
-            warnings=repetitive(sentences, values["repeated"]),
-            truncated=int(values["truncated"].sum()),
-            longest_sentence=self.reader.longest_sentence,
-        )
+        return assessed(self.coherence, sentences, windows, self.reader.longest_sentence)
+
+
+def assessed(
+    coherence: Calibrated, sentences: Sequence[str], windows: Iterable[Features], longest: int
+) -> Assessment:
+    """From each window's values and `trajectory`. A sentence was cut to the `longest` tokens."""
+    values = joined(windows) | wording(sentences)
+    details = {name: float(score) for name, score in coherence(summary(values)).items()}
+    return Assessment(
+        coherence=details.pop("coherence"),
+        surprises=partial(coherence.surprises, values),
+        repeated=values["repeated"],
+        trajectory=values["trajectory"],
+        details=details,
+        warnings=repetitive(sentences, values["repeated"]),
+        truncated=int(values["truncated"].sum()),
+        longest_sentence=longest,
+    )

@@ -16,8 +16,9 @@ from bridgescore.coherence.causal.model import Mixing, Probes
 from bridgescore.coherence.causal.reading import Pass, Reading
 from bridgescore.coherence.stored import Stored
 from bridgescore.corpus.segmentation import words as words_of
-from bridgescore.evaluation.rewrites import Copy
-from bridgescore.store import artifacts
+from bridgescore.evaluation.rewrites import START, Copy
+from bridgescore.evaluation.shuffles import ORIGINAL
+from bridgescore.store import artifacts, records
 
 WHOLE = "*"  # in place of a fold or a rated set: what is fitted with nothing left out
 KEYS = ["use", "set", "passage", "perturbation"]  # of a passage or copy
@@ -61,7 +62,7 @@ def listed(passages: Path) -> pd.DataFrame:
 
 
 def write_readings(
-    path: Path, readings: Iterable[tuple[int, Reading]], record: artifacts.Record
+    path: Path, readings: Iterable[tuple[int, Reading]], record: records.Record
 ) -> None:
     """Each comes with its row in the file of passages, and gets a row for each sentence."""
     artifacts.write_tables(path, (_table(*pair) for pair in readings), record)
@@ -120,3 +121,12 @@ def read_values(path: Path) -> list[Probed]:
         )
         for row in artifacts.read_rows(path, "sentence-values")
     ]
+
+
+def with_sentences(passages: Path, values: Path) -> Iterator[tuple[list[str], Probed]]:
+    """The values of each passage, copy and start that has some, with its sentences."""
+    rows = artifacts.read_rows(passages, "passages")
+    texts = {(row["passage"], row["perturbation"]): row["sentences"] for row in rows}
+    for probed in read_values(values):
+        perturbation = ORIGINAL if probed.perturbation == START else probed.perturbation
+        yield texts[probed.passage, perturbation][: len(probed.values["tokens"])], probed

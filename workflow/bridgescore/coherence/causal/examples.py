@@ -31,6 +31,7 @@ PROBING: Schedule = {
     "reversal": range(0, 8, 4),
 }
 FITTING: Schedule = {**PROBING, "salad": range(1), "spam": range(2, 3), "loop": range(4, 5)}
+DISTILLING: Schedule = {"garbled": range(1, 8, 2), "salad": range(1), "spam": range(2, 3)}
 TESTING: Schedule = {
     "shuffle": range(8),
     "stitched": range(0, 8, 4),
@@ -63,6 +64,13 @@ def opening(sentences: Sequence[str]) -> Sequence[str]:
         ):
             return sentences[:count]
     return sentences
+
+
+def openings(sentences: Sequence[str]) -> Iterator[Sequence[str]]:
+    """A whole document, cut into passages of that size. A short rest is dropped."""
+    while len(sentences) >= _LONG_SENTENCES:
+        yield (passage := opening(sentences))
+        sentences = sentences[len(passage) :]
 
 
 def within(sentences: Sequence[str], words: int) -> Sequence[str]:

@@ -24,7 +24,7 @@ def window_features(reading: Reading) -> Features:
     likely, likely_alone = (np.concatenate([p.log_probability for p in side]) for side in passes)
     context, alone = (np.array([p.states for p in side]) for side in passes)
     # A language model predicts a repeat well, and that is no merit of the text.
-    new = _first_ngrams([token for ids in reading.tokens for token in ids])
+    new = first_ngrams([token for ids in reading.tokens for token in ids])
     gains = (likely - likely_alone).clip(-_LARGEST_GAIN, _LARGEST_GAIN)
     counted, change = np.bincount(owner, new), context - alone
     return {
@@ -66,7 +66,7 @@ def wording(sentences: Sequence[str]) -> Features:
     return {"words": np.array([words.size for words in passage.words], float), "repeated": shares}
 
 
-def _first_ngrams(ids: Sequence[int]) -> Floats:
+def first_ngrams(ids: Sequence[int]) -> Floats:
     """1 for each token, or 0 if it ends a trigram that has occurred before."""
     firsts: dict[tuple[int, ...], int] = {}
     ngrams = (tuple(ids[max(end - _NGRAM, 0) : end]) for end in range(1, len(ids) + 1))

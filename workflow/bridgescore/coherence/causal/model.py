@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
-from scipy.special import log_ndtr, ndtr
+import scipy  # its parts are imported on use, so a score does not wait for them
 
-from bridgescore.arrays import Array
+from bridgescore.arrays import Array, normal_cdf
 from bridgescore.coherence.calibration import LengthCalibration
 from bridgescore.coherence.causal.features import Features
 from bridgescore.coherence.interface import PARTS
@@ -93,7 +93,7 @@ class Mixing:
         read, since a heap of keywords gains the most from its context.
         """
         share = 1 / (1 + np.square(self.words / standard.words))
-        readable = ndtr(standard.fluency - _UNREADABLE)
+        readable = normal_cdf(standard.fluency - _UNREADABLE)
         connection = np.minimum(standard.connection, readable * standard.connection)
         result: Array = (
             share * standard.order
@@ -122,10 +122,9 @@ def standardised(document: Summary, scales: Mapping[str, LengthCalibration]) -> 
 
 
 @dataclass(frozen=True)
-class CausalCoherence(Stored):
-    KIND: ClassVar[str] = "causal-coherence"
+class Calibrated(Stored):
+    """From the values of a document's sentences to its score."""
 
-    probes: Probes
     mixing: Mixing
     calibration: Calibration
 
@@ -133,10 +132,17 @@ class CausalCoherence(Stored):
         """`coherence`, its four parts, and `raw`."""
         standard = standardised(document, vars(self.calibration))
         raw = self.calibration.total(self.mixing(standard), document.words)
-        parts = {name: ndtr(getattr(standard, name)) for name in PARTS}
-        return {"coherence": ndtr(raw), **parts, "novelty": document.novelty, "raw": raw}
+        parts = {name: normal_cdf(getattr(standard, name)) for name in PARTS}
+        return {"coherence": normal_cdf(raw), **parts, "novelty": document.novelty, "raw": raw}
 
     def surprises(self, values: Features) -> Array:
         """For each transition, -log of the share of those in undamaged texts that are weaker."""
         standard = self.calibration.transition(strengths(values), values["words"].sum())
-        return -log_ndtr(standard)
+        return -scipy.special.log_ndtr(standard)
+
+
+@dataclass(frozen=True)
+class CausalCoherence(Calibrated):
+    KIND: ClassVar[str] = "causal-coherence"
+
+    probes: Probes

@@ -1,4 +1,4 @@
-"""What a few passes of a language model make of a document. Only `network` needs torch."""
+"""What a few passes of a language model make of a document."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -23,7 +23,7 @@ Window = tuple[tuple[int, ...], ...]  # the token ids of sentences that are read
 
 _TOKEN_CHARACTERS = 16  # more than real text has on average
 _PIECE = 512  # sentences that are tokenised at once
-_BLOCK_TOKENS = 16_384  # that are read, sorted by length, before any result is given
+_BLOCK_TOKENS = 32_768  # that are read, sorted by length, before any result is given
 
 
 class Pass(NamedTuple):

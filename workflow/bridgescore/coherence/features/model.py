@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import ClassVar
 
 import numpy as np
-from scipy.special import log_ndtr, ndtr, softmax
+import scipy  # its parts are imported on use, so a score does not wait for them
 
 from bridgescore.arrays import MIN_SENTENCES, Array
 from bridgescore.coherence.calibration import LengthCalibration
@@ -80,7 +80,7 @@ class Coherence(Stored):
             standard += share * domain.total(
                 combined(*parts, length / len(document), self.weight), length
             )
-        return ndtr(standard)
+        return scipy.special.ndtr(standard)
 
     def surprises(self, document: EmbeddedDocument) -> Array:
         """For each step, -log of the share of the originals' steps that have a lower score."""
@@ -90,7 +90,7 @@ class Coherence(Stored):
             standard += share * domain.step(
                 self.network(features(document, domain.statistics, order))[0], length
             )
-        return -log_ndtr(standard)
+        return -scipy.special.log_ndtr(standard)
 
     def lexical_novelty(self, document: EmbeddedDocument) -> float:
         """As a standard score among undamaged documents of its domain and length."""
@@ -111,7 +111,9 @@ class Coherence(Stored):
     def _shares(self, document: EmbeddedDocument) -> Iterator[tuple[float, Domain]]:
         """The domains that it is like. Its order has no say in them."""
         mean = np.append(document.vectors.mean(axis=0, dtype=np.float64), 1)
-        odds = softmax([domain.discriminant @ mean for domain in self.domains.values()])
+        odds = scipy.special.softmax(
+            [domain.discriminant @ mean for domain in self.domains.values()]
+        )
         shares = (odds - _UNLIKELY * odds.max()).clip(min=0)
         pairs = zip((shares / shares.sum()).tolist(), self.domains.values(), strict=True)
         return ((share, domain) for share, domain in pairs if share)

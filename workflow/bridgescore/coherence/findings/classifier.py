@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
-from scipy.special import log_softmax, logsumexp
+import scipy  # its parts are imported on use, so a score does not wait for them
 
 from bridgescore.arrays import Array
 from bridgescore.coherence.causal.features import Features
@@ -34,7 +34,7 @@ class Perceptron:
 
     def __call__(self, rows: Array) -> Array:
         """The log-odds of each of `CLASSES` against no fault."""
-        logits = log_softmax(self.output(self.hidden(rows).clip(min=0)), axis=1)
+        logits = scipy.special.log_softmax(self.output(self.hidden(rows).clip(min=0)), axis=1)
         result: Array = logits[:, 1:] - logits[:, :1]
         return result
 
@@ -61,7 +61,7 @@ class Classifier(Stored):
 
     def _surprises(self, log_odds: Array) -> Array:
         """-log of the share of sentences in sound text that are more likely to have a fault."""
-        total = logsumexp(log_odds, axis=1)
+        total = scipy.special.logsumexp(log_odds, axis=1)
         beyond = total - total.clip(self.log_odds[0], self.log_odds[-1])
         within = np.interp(total, self.log_odds, self.surprises)
         result: Array = within * np.exp(beyond.clip(max=0)) + _TAIL * beyond.clip(min=0)

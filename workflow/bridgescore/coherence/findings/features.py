@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.ndimage import median_filter
+import scipy  # its parts are imported on use, so a score does not wait for them
 
 from bridgescore.arrays import Array
 from bridgescore.coherence.causal.features import Features
@@ -86,7 +86,7 @@ def inputs(values: Features, bands: Sequence[Array], opens_section: Sequence[boo
     places[0, -1] = 1
     columns = [values[name] for name in sorted(values.keys() - {*_PLACES, "embedding"})]
     own = np.column_stack([*columns, *map(_similarities, bands)])
-    unusual = own - median_filter(own, (_NEIGHBOURHOOD, 1), mode="reflect")
+    unusual = own - scipy.ndimage.median_filter(own, (_NEIGHBOURHOOD, 1), mode="reflect")
     around = [_shifted(np.column_stack([unusual, places]), step) for step in (-1, 0, 1)]
     return np.column_stack(
         [own, *around, _shifted(places[:, -1:], 2), _shifted(places[:, -1:], -2)]

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy  # its parts are imported on use, so a score does not wait for them
 
 from bridgescore.arrays import Array
 from bridgescore.corpus.segmentation import words
@@ -30,7 +30,7 @@ def of_words(sentences: Sequence[str]) -> Array:
     rows = np.repeat(np.arange(len(held)), [*map(len, held)])
     weights = np.log((len(held) + 1) / np.bincount(indices))[indices]
     weights /= np.sqrt(np.bincount(rows, np.square(weights)))[rows]
-    return _band(csr_array((weights, (rows, indices)), (len(held), len(columns) + 1)))
+    return _band(scipy.sparse.csr_array((weights, (rows, indices)), (len(held), len(columns) + 1)))
 
 
 def of_vectors(vectors: Array) -> Array:

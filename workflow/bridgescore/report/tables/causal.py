@@ -33,11 +33,15 @@ THRESHOLD = 0.05
 
 
 def ratings(table: Table, files: Files, settings: Settings) -> Content:
+    return agreements(_scores(files, "rated"), _methods(settings) | _PARTS, settings)
+
+
+def agreements(rated: pd.DataFrame, methods: Methods, settings: Settings) -> Content:
     rows: list[Row] = []
     mixed = defaultdict(list)
-    for name, texts in _scores(files, "rated").groupby("set", sort=False):
+    for name, texts in rated.groupby("set", sort=False):
         within = name in settings["within"]
-        for method, column in (_methods(settings) | _PARTS).items():
+        for method, column in methods.items():
             for task, values, count in correlations(
                 texts, column, settings["resamples"], within=within
             ):
@@ -166,7 +170,7 @@ def false_alarms(texts: pd.DataFrame, methods: Methods, resamples: int) -> Itera
             if len(owners):
                 names = {"task": task, "method": method, "metric": f"under_{THRESHOLD}"}
                 yield names | estimate(percent(weights[:, owners], scores < THRESHOLD), len(owners))
-        if column == "coherence":
+        if column == "coherence" and "flagged" in texts:
             flagged, owners = _copies(texts, originals, ORIGINAL, "flagged")
             counts = _copies(texts, originals, ORIGINAL, "transitions")[0]
             rates = percent(weights[:, owners] * counts, flagged / counts)

@@ -1,0 +1,47 @@
+"""Continue prompts with a causal model, well and badly, to get generated text of every quality."""
+
+from collections.abc import Iterator, Sequence
+
+import torch
+
+from bridgescore.backbone.devices import chosen_device
+from bridgescore.backbone.pretrained import load_causal
+from bridgescore.backbone.spec import BackboneSpec
+
+_BATCH = 48
+# Batches take these in turn. The temperature and the top k run from loops to nonsense.
+_DECODINGS = (0.7, 40), (1.0, 40), (0.5, 10), (0.85, 20), (1.0, 400), (0.8, 100), (1.2, 60)
+_NEW_TOKENS = 64, 96, 160
+
+
+def continued(spec: BackboneSpec, prompts: Sequence[str], device: str) -> Iterator[str]:
+    """Each prompt with its continuation, which may end within a sentence."""
+    device = chosen_device(device)
+    tokenizer, model, _ = load_causal(spec)
+    tokenizer.pad_token, tokenizer.padding_side = tokenizer.eos_token, "left"
+    model.to(device)
+    torch.manual_seed(0)
+    for number, start in enumerate(range(0, len(prompts), _BATCH)):
+        batch = tokenizer(list(prompts[start : start + _BATCH]), padding=True, return_tensors="pt")
+        temperature, top_k = _DECODINGS[number % len(_DECODINGS)]
+        length = _NEW_TOKENS[number % len(_NEW_TOKENS)]
+        ids, mask, cache = batch.input_ids.to(device), batch.attention_mask.to(device), None
+        with torch.inference_mode():
+            for _ in range(length):
+                new = slice(None if cache is None else -1, None)
+                output = model(
+                    input_ids=ids[:, new],
+                    attention_mask=mask,
+                    position_ids=(mask.cumsum(dim=1) - 1).clamp(min=0)[:, new],
+                    past_key_values=cache,
+                    use_cache=True,
+                    logits_to_keep=1,
+                )
+                logits, cache = output.logits[:, -1].float(), output.past_key_values
+                logits[:, tokenizer.eos_token_id] = -torch.inf
+                # `generate` draws from the whole vocabulary, which costs more than the model.
+                best = logits.topk(top_k)
+                drawn = torch.multinomial((best.values / temperature).softmax(dim=1), 1)
+                ids = torch.cat([ids, best.indices.gather(1, drawn)], dim=1)
+                mask = torch.nn.functional.pad(mask, (0, 1), value=1)
+        yield from tokenizer.batch_decode(ids, skip_special_tokens=True)
