@@ -158,11 +158,13 @@ resamples: 1000 # of the test documents, for the 95% intervals
 #   member: "*.jsonl.gz"         which of its files (default: all of a known format)
 #   format: auto                 with `encoding`, `text_field` and `id_field`, as for a source
 #   markdown: false              true: headings, code and tables in a text are not sentences
-#   model: default               or e5, or a folder from `fit` or the pipeline
+#   model: default               or fast or e5, or a folder from `fit` or the pipeline
 #   backbone: FOLDER             a copy of its backbone, where the hub is out of reach
 #   precision: int8              default: the one that the model was fitted with
 #   min_coherence: 0.05          a text below it is dropped; changing it scores nothing again
 #   keep_unscored: false         true keeps the texts that are too short or too long for a score
+#   screen: fast                 scores first; only the texts near the threshold go to `model`
+#   margin: 1                    how near, in standard scores
 
 # The target `causal` of docs/coherence.md. It also takes `resamples` and `embedding.device`.
 # causal:
@@ -195,6 +197,19 @@ resamples: 1000 # of the test documents, for the 95% intervals
 #     note: In int8.             printed with its table
 #   marked:                      texts in which readers marked spans, each with `start` and `end`
 #     summaries: {sources: [{path: marked.jsonl}], marks_field: errors}
+#   fast:                        for the target `fast` of docs/fast.md
+#     teacher: default           a saved causal model
+#     precision: int8            the teacher's (default: the one that it was fitted with)
+#     backbone: {model: sentence-transformers/all-MiniLM-L6-v2}   a BERT encoder
+#     layers: 3                  of it that the student keeps
+#     generator: {model: distilbert/distilgpt2}   writes the generated passages
+#     training_precision: float32   or bfloat16, for the generator and the student
+#     passages: {labelled: 96, generated: 2400}   that the teacher reads: of each domain; in all
+#     steps: 6000
+#     compared: [essays]         domains whose tests the teacher scores too (default: all)
+#     note: In int8.             printed with its tables
+#   prose:                       more text for the student, which the teacher does not read
+#     articles: {sources: [{path: articles.jsonl}]}
 
 # The target `ood` of docs/tv-score.md. It also takes `seeds`, `resamples` and `embedding`.
 # ood:

@@ -26,13 +26,7 @@ class Peers:
         self._model = transformers.AutoModel.from_pretrained(folder).to(device).eval()
         self._model.config.use_cache = False
 
-    @property
-    def operations(self) -> int:
-        """Multiplications and additions in the linear layers, for one token."""
-        weights = (w for name, w in self._model.named_parameters() if w.ndim == 2 and _inner(name))
-        return 2 * sum(weight.numel() for weight in weights)
-
-    def sentence_transformers(self) -> Embed:
+    def sentence_transformers(self, precision: str) -> Embed:
         from sentence_transformers import SentenceTransformer
         from sentence_transformers.sentence_transformer.modules import Pooling, Transformer
 
@@ -41,6 +35,7 @@ class Peers:
         mode = "lasttoken" if self._pooling == "eot" else "mean"
         pool = Pooling(self._model.config.hidden_size, pooling_mode=mode)
         model = SentenceTransformer(modules=[body, pool], device=self._device)
+        model.to(getattr(torch, precision))
         return lambda sentences, size: np.asarray(
             model.encode([sentence + self._end for sentence in sentences], batch_size=size)
         )
@@ -55,21 +50,23 @@ class Peers:
 
         return self._batched(states, sort=False)
 
-    def onnxruntime_int8(self) -> Embed:
-        """Dynamic quantisation, which has one scale for a whole batch."""
+    def onnxruntime(self, precision: str) -> Embed:
+        """Its int8 is dynamic quantisation, which has one scale for a whole batch."""
         import onnxruntime
         from onnxruntime.quantization import quantize_dynamic
 
         onnxruntime.disable_telemetry_events()
-        quantised = self._onnx.with_name("int8.onnx")
-        quantize_dynamic(self._exported(), quantised, ["MatMul"], per_channel=True)
+        file = self._exported()
+        if precision == "int8":
+            file = file.with_name("int8.onnx")
+            quantize_dynamic(self._onnx, file, ["MatMul"], per_channel=True)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = torch.get_num_threads()
-        session = onnxruntime.InferenceSession(quantised, options)
+        session = onnxruntime.InferenceSession(file, options)
         return self._batched(lambda ids, mask: session.run(None, {"ids": ids, "mask": mask})[0])
 
-    def openvino_int8(self) -> Embed:
-        """Compressed weights, and activations that are quantised in groups within a token."""
+    def openvino(self, precision: str) -> Embed:
+        """Its int8 has compressed weights, and quantises activations in groups within a token."""
         import nncf
         import openvino
 
@@ -77,10 +74,11 @@ class Peers:
         model = core.read_model(self._exported())
         settings = {
             "INFERENCE_NUM_THREADS": torch.get_num_threads(),
-            "INFERENCE_PRECISION_HINT": "f32",
+            "INFERENCE_PRECISION_HINT": "bf16" if precision == "bfloat16" else "f32",
             "DYNAMIC_QUANTIZATION_GROUP_SIZE": 128,
         }
-        compiled = core.compile_model(nncf.compress_weights(model), "CPU", settings)
+        model = nncf.compress_weights(model) if precision == "int8" else model
+        compiled = core.compile_model(model, "CPU", settings)
         return self._batched(lambda ids, mask: compiled([ids, mask])[0])
 
     def _exported(self) -> Path:
@@ -125,7 +123,3 @@ class _States(torch.nn.Module):
 
     def forward(self, ids: torch.Tensor, mask: torch.Tensor) -> Any:
         return self.model(input_ids=ids, attention_mask=mask).last_hidden_state
-
-
-def _inner(name: str) -> bool:
-    return name.startswith(("h.", "encoder."))

@@ -19,7 +19,7 @@ from itertools import islice
 from bridgescore.corpus.configured import package_folder
 from bridgescore.corpus.sentences import sentences
 
-SENTENCES = {"default": 200, "e5": 2000}  # at the smaller size
+SENTENCES = {"default": 200, "e5": 2000, "fast": 4000}  # at the smaller size
 
 
 def measured(model: str, texts: list[str]) -> tuple[float, float, float]:

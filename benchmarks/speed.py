@@ -32,6 +32,7 @@ from bridgescore.plan.config import Config
 from bridgescore.scoring.documents import segmented
 from bridgescore.store import artifacts, loading
 from bridgescore.store.files import write_text
+from limits import seconds
 from peers import Peers
 from runs import HEADER, ROOT, row, timed
 
@@ -123,7 +124,7 @@ def experiment(
     loop = Peers(hub.locate(gpt2["model"], gpt2["revision"]), "eot", device, scratch).plain_loop()
     loop(sample[0][:2], 1)
     # A sentence at a time, or a copy at a time, whichever is faster.
-    least = min(sum(embedding.seconds(partial(loop, c, n)) for c in sample) for n in (1, 10_000))
+    least = min(sum(seconds(partial(loop, c, n)) for c in sample) for n in (1, 10_000))
     peer = least / sum(map(len, sample)) * sum(len(copy["order"]) for copy in copies)
     line = partial(row, corpus, "shuffle_experiment")
     yield line("plain-loop/float32", "seconds_from_sample", value=peer, n=len(sample))

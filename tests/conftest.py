@@ -1,6 +1,8 @@
 import functools
 import hashlib
 import os
+import shutil
+import tempfile
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -8,6 +10,7 @@ import pytest
 from hypothesis import settings
 
 from bridgescore import Scorer
+from bridgescore.backbone.converted import VARIABLE
 from bridgescore.cli import main
 from bridgescore.corpus.readers import read
 from bridgescore.corpus.source import ReadOptions
@@ -52,6 +55,13 @@ class Host:
     def close(self):
         self._server.shutdown()
         self._server.server_close()
+
+
+def pytest_configure(config):
+    """Converted test models stay out of the user's cache. Parallel workers inherit the folder."""
+    if VARIABLE not in os.environ:
+        os.environ[VARIABLE] = folder = tempfile.mkdtemp(prefix="bridgescore-")
+        config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
 
 
 @pytest.fixture(scope="module")

@@ -2,16 +2,20 @@
 
 import threading
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 import pytest
 import torch
 import transformers
+from hypothesis import given
+from hypothesis import strategies as st
 
-from bridgescore.backbone import matmul, packed
+from bridgescore.backbone import bert_gpt2, graph, matmul
 from bridgescore.backbone import model as models
 from bridgescore.backbone.hub import fetch, locate
 from bridgescore.backbone.model import Backbone
+from bridgescore.backbone.runtime import Compiled, buckets, openvino, ops, padded_length
 from bridgescore.backbone.spec import POOLINGS, BackboneSpec
 from bridgescore.corpus.sentences import sentences
 from bridgescore.errors import InputError
@@ -51,7 +55,7 @@ def tiny(request, tmp_path_factory):
 @pytest.mark.parametrize("layer", [1, -1])
 def test_other_architectures_agree_with_plain_transformers(tiny, layer):
     backbone = Backbone(spec_of(tiny, layer=layer), device="cpu")
-    assert isinstance(backbone._pool, packed.Packed) == tiny.name.startswith("roberta")
+    assert isinstance(backbone._pool, bert_gpt2.Pooling) == tiny.name.startswith("roberta")
     model, actual = transformers.AutoModel.from_pretrained(tiny), backbone.embed(SENTENCES).pooled
     for row, tokens in enumerate(backbone.tokenize(SENTENCES)):
         with torch.no_grad():
@@ -108,13 +112,54 @@ def expected():
 
 
 @pytest.mark.parametrize("precision", ["float16", "bfloat16"])
-def test_half_precision_uses_fused_attention_and_gives_float32_vectors(expected, precision):
+def test_half_precision_uses_fused_attention_and_gives_float32_vectors(expected, precision, padded):
     backbone = Backbone(spec_of(MINILM, precision=precision))
     assert backbone._pool._model.dtype == getattr(torch, precision)
     assert backbone._pool._model.config._attn_implementation == "sdpa"
     actual = backbone.embed(SENTENCES).pooled["mean"]
     assert actual.dtype == np.float32
     assert 0 < error(actual, expected.pooled["mean"]) < 0.05
+
+
+@pytest.fixture
+def padded(monkeypatch):
+    """As on a GPU, where transformers runs every model."""
+    monkeypatch.setattr(bert_gpt2, "supports", lambda *_: False)
+
+
+def test_bfloat16_on_a_cpu_is_near_float32_and_does_not_depend_on_the_batch(expected):
+    backbone = Backbone(spec_of(MINILM, precision="bfloat16"), device="cpu")
+    together = backbone.embed(SENTENCES).pooled["mean"]
+    alone = np.concatenate([backbone.embed([one]).pooled["mean"] for one in SENTENCES])
+    assert error(together, expected.pooled["mean"]) < 0.05
+    assert error(alone, together) < 1e-5
+
+
+@pytest.mark.parametrize("product", [graph.int8, graph.centred_int8, graph.unit_int8])
+def test_each_int8_product_of_a_graph_is_that_of_rounded_numbers(product):
+    random, largest = np.random.default_rng(0), graph.largest_weight()
+    weight, rows = random.normal(size=(9, 64)), random.normal(size=(5, 64)).astype(np.float32)
+    rows[1], rows[2] = 0, np.abs(rows[2])
+    step = {
+        graph.int8: np.ptp(np.pad(rows, [(0, 0), (0, 1)]), axis=1, keepdims=True) / 254,
+        graph.centred_int8: np.abs(rows).max(axis=1, keepdims=True) / 127,
+        graph.unit_int8: np.float32(1 / 28),
+    }[product].clip(min=1e-30)
+    scale = np.abs(weight).max(axis=1, keepdims=True) / largest
+    expected = (np.rint(rows / step) * step) @ (np.rint(weight / scale) * scale).T
+    tokens = ops.parameter([-1, -1, 64], np.float32)
+    compiled = Compiled(openvino.Model([product(tokens, weight, largest)], [tokens]), "int8")
+    np.testing.assert_allclose(compiled(rows[None])[0][0], expected, atol=1e-4)
+
+
+@given(st.lists(st.integers(1, 600), min_size=1))
+def test_a_sequence_is_padded_alike_in_any_batch_and_by_little(lengths):
+    batches = list(buckets(lengths, 512))
+    assert sorted(chain(*batches)) == list(range(len(lengths)))
+    for batch in batches:
+        (width,) = {padded_length(lengths[row]) for row in batch}
+        assert all(lengths[row] <= width <= 1.125 * lengths[row] + 1 for row in batch)
+        assert len(batch) == 1 or len(batch) * width <= 512
 
 
 def cramped(room):
@@ -131,7 +176,7 @@ def cramped(room):
     return backbone, done
 
 
-def test_after_running_out_of_memory_it_goes_on_with_smaller_batches(expected):
+def test_after_running_out_of_memory_it_goes_on_with_smaller_batches(expected, padded):
     backbone, done = cramped(expected.tokens.max())
     assert error(backbone.embed(SENTENCES).pooled["mean"], expected.pooled["mean"]) < 1e-5
     assert len(done) == len(SENTENCES)
@@ -140,7 +185,7 @@ def test_after_running_out_of_memory_it_goes_on_with_smaller_batches(expected):
         cramped(expected.tokens.max() - 1)[0].embed(SENTENCES)
 
 
-def test_for_a_gpu_the_next_piece_is_tokenised_while_one_is_embedded(expected, monkeypatch):
+def test_for_a_gpu_the_next_piece_is_tokenised_while_one_is_embedded(expected, monkeypatch, padded):
     monkeypatch.setattr(models, "_PIECE", 3)
     backbone, pieces, second = Backbone(spec_of(MINILM), device="cpu"), [], threading.Event()
     tokenize, pool, backbone.device = backbone.tokenize, backbone._pool, "cuda"

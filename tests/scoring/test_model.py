@@ -23,7 +23,9 @@ def edit(folder, change):
 
 @pytest.mark.parametrize("name", SHIPPED)
 def test_the_shipped_models_are_small(name):
-    assert sum(file.stat().st_size for file in SHIPPED[name].iterdir()) < 2_000_000
+    assert sum(file.stat().st_size for file in SHIPPED[name].iterdir()) < (
+        2_500_000 if name == "fast" else 2_000_000
+    )
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""The target `causal`, from raw text to a model and its tables, with DistilGPT2."""
+"""The targets `causal` and `fast`, from raw text to models and tables, with DistilGPT2."""
 
 import json
 
@@ -10,7 +10,7 @@ from bridgescore import Scorer
 from bridgescore.coherence.causal.causal_files import HeldOutMixings
 from bridgescore.evaluation.rewrites import copies
 from bridgescore.store import artifacts
-from samples import FOREIGN, GPT2, speeches
+from samples import FOREIGN, GPT2, MINILM, speeches
 from workflows import snakemake
 
 pytestmark = pytest.mark.slow
@@ -19,19 +19,19 @@ pytestmark = pytest.mark.slow
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
     folder = tmp_path_factory.mktemp("causal")
-    documents = [[" ".join(s.split()[:12]) for s in speech] for speech in speeches(40, 6)]
+    documents = [[" ".join(s.split()[:12]) for s in speech] for speech in speeches(48, 6)]
     files = {
-        name: [{"sentences": document} for document in documents[at : at + 16]]
-        for name, at in (("older", 0), ("newer", 16))
+        name: [{"sentences": document} for document in documents[at : at + 20]]
+        for name, at in (("older", 0), ("newer", 20))
     }
     files["rated"] = [
         {"sentences": copy.sentences, "by": copy.perturbation, "grade": -grade, "prompt": prompt}
-        for prompt, document in enumerate(documents[32:])
+        for prompt, document in enumerate(documents[40:])
         for grade, copy in enumerate(copies(document[:4], [], ["salad"], testing=True))
     ] + [{"sentences": ["Hi."], "by": "salad", "grade": -2, "prompt": 0}]
     files["marked"] = [
         {"sentences": [*document[:3], FOREIGN], "spans": [{"start": end, "end": end + 1}]}
-        for document in documents[32:36]
+        for document in documents[40:44]
         for end in [len("\n".join(document[:3])) + 1]
     ]
     for name, rows in files.items():
@@ -39,14 +39,24 @@ def run(tmp_path_factory):
     rated = {"path": "rated.jsonl", "rating_field": "grade", "group_field": "prompt"}
     causal = {
         "backbone": {"model": GPT2},
-        "passages": {"fitting": 8, "test": 8},
+        "passages": {"fitting": 8, "calibration": 0, "test": 8},
         "domains": {name: {"sources": [{"path": f"{name}.jsonl"}]} for name in ("older", "newer")},
         "rated": {"graded": {"sources": [rated], "system_field": "by"}},
         "findings": {"passages": {"fitting": 4}},
         "marked": {"read": {"sources": [{"path": "marked.jsonl"}], "marks_field": "spans"}},
+        "fast": {
+            "teacher": "results/demo/causal/model",
+            "backbone": {"model": MINILM},
+            "generator": {"model": GPT2},
+            "layers": 1,
+            "steps": 10,
+            "passages": {"labelled": 2, "generated": 8},
+            "compared": ["older"],
+        },
     }
     (folder / "run.yaml").write_text(yaml.safe_dump({"causal": causal, "resamples": 20}))
     snakemake(folder, "causal")
+    snakemake(folder, "fast")
     return folder / "results/demo"
 
 
@@ -65,7 +75,7 @@ def test_the_tables_tell_originals_from_copies_beside_the_baselines(run):
 
 
 def test_nothing_is_tested_on_what_it_was_fitted_on(run):
-    fitting, test = (
+    fitting, test, distilling = (
         {
             s
             for passage in pd.read_parquet(run / f"causal/passages/{use}/older.parquet")
@@ -73,10 +83,11 @@ def test_nothing_is_tested_on_what_it_was_fitted_on(run):
             .sentences
             for s in passage
         }
-        for use in ("fitting", "test")
+        for use in ("fitting", "test", "distilling")
     )
     assert len(fitting) > 40
-    assert not fitting & test
+    assert distilling
+    assert not (fitting & test or distilling & (fitting | test))
     folds = [
         artifacts.read_record(run / f"causal/values/{name}.parquet", "sentence-values")[
             "parameters"
@@ -105,6 +116,25 @@ def test_the_saved_model_explains_as_the_pipeline_judged(run):
     assert {step.index: step.surprise for step in steps} == pytest.approx(expected, abs=0.05)
     table = pd.read_csv(run / "tables/findings.csv").set_index("method")
     assert table.value["position"] == 100
+
+
+def test_the_distilled_model_follows_its_teacher_and_scores_as_the_pipeline_did(run):
+    teacher, student = (
+        pd.read_parquet(run / f"fast/scores/{role}/test/older.parquet")
+        for role in ("teacher", "student")
+    )
+    assert student.raw.corr(teacher.raw, "spearman") > 0.4
+    texts = pd.read_parquet(run / "causal/passages/test/older.parquet").sentences
+    actual = [score.raw for score in Scorer.load(run / "fast/model").score(texts)]
+    assert actual == pytest.approx(list(student.raw), abs=1e-6)
+    table = (
+        pd.read_csv(run / "tables/fast-teacher.csv").set_index(["corpus", "task", "metric"]).value
+    )
+    is_copy = student.perturbation != "original"
+    same = (student.coherence < 0.05) == (teacher.coherence < 0.05)
+    assert table["copies", "margin_0", "same"] == pytest.approx(
+        100 * same[is_copy].mean(), abs=0.01
+    )
 
 
 def test_the_run_passes_the_audit(run, command):

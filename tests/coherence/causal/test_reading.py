@@ -1,6 +1,7 @@
 """The two passes, against transformers' own computation."""
 
 from collections import Counter
+from dataclasses import replace
 from itertools import chain, pairwise
 
 import numpy as np
@@ -71,6 +72,17 @@ def test_the_default_backbone_too_and_int8_stays_near():
     ((_, reading),) = Reader(rounded, "en", "cpu")([STORY[:2]])
     exact = plain_passes(spec, (15, 20))(reading.tokens)[0]
     assert 0 < np.abs(reading.context[1].log_probability - exact).mean() < 0.2
+
+
+@pytest.mark.parametrize("precision", ["int8", "bfloat16"])
+def test_a_rounded_llama_gives_the_same_digits_in_any_batch(tmp_path, precision):
+    spec = replace(hub.pinned(tiny_model(tmp_path), None), precision=precision)
+    reader, others = Reader(spec, "en", "cpu"), [[f"{s[:n]}." for s in STORY] for n in (9, 20, 33)]
+    (_, alone), (_, among) = (next(reader([STORY[:2], *rest])) for rest in ([], others))
+    for one, other in zip(
+        [*alone.context, *alone.alone], [*among.context, *among.alone], strict=True
+    ):
+        assert one.log_probability == pytest.approx(other.log_probability, abs=1e-5)
 
 
 def test_no_sentence_of_a_long_text_passes_the_model_more_than_twice(tiny, monkeypatch):

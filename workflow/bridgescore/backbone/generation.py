@@ -1,16 +1,14 @@
 """Greedy answers to prompts, in batches, with the hidden states of every layer."""
 
-import inspect
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
 
 from bridgescore.backbone.devices import chosen_device
-from bridgescore.backbone.pretrained import load_causal
+from bridgescore.backbone.pretrained import cache_name, load_causal
 from bridgescore.backbone.spec import BackboneSpec, Generation, Prompting
 from bridgescore.backbone.tokens import PromptTokenizer, batches
-from bridgescore.errors import InputError
 
 
 class Generator:
@@ -27,11 +25,7 @@ class Generator:
         self.model = model.to(self.device)
         self.frame = PromptTokenizer(self.tokenizer, prompting, window)
         self._prompting, self._budget = prompting, token_budget
-        # Later releases of transformers renamed it, and a model ignores a name that it lacks.
-        takes = inspect.signature(model.forward).parameters
-        self._cache = "cache" if "cache" in takes else "past_key_values"
-        if self._cache not in takes:
-            raise InputError(f"model '{spec.model}' cannot generate with a key-value cache")
+        self._cache = cache_name(model, spec.model)
         ends = model.generation_config.eos_token_id  # a chat model has several
         self._ends = {self.tokenizer.eos_token_id, *(ends if isinstance(ends, list) else [ends])}
 

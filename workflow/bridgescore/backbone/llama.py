@@ -64,10 +64,13 @@ def convert(model: Any, prefix: list[int], kept: Sequence[int], largest: int | N
     """From transformers' model. `largest` is that of an int8 weight, or None for floats."""
     import torch
 
+    from bridgescore.backbone.pretrained import cache_name
+
     # The first token's activations are huge, so the prefix is read in float32.
     with torch.inference_mode():
         after = model(torch.tensor([prefix]), use_cache=True)
-    seen = [(layer.keys.numpy(), layer.values.numpy()) for layer in after.past_key_values.layers]
+    cache = after[cache_name(model, model.name_or_path)]
+    seen = [(layer.keys.numpy(), layer.values.numpy()) for layer in cache.layers]
     weights = {name: tensor.numpy() for name, tensor in model.state_dict().items()}
     details = {
         "first": after.logits[0, -1].log_softmax(dim=0).tolist(),

@@ -1,5 +1,6 @@
 """Load a fetched Hugging Face model whole, or say what it lacks."""
 
+import inspect
 from typing import Any
 
 import torch
@@ -53,3 +54,12 @@ def load_causal(spec: BackboneSpec) -> tuple[Any, Any, int]:
         raise InputError(f"model '{spec.model}' is not a causal language model, as GPT-2 is")
     positions = getattr(model.config.get_text_config(), "max_position_embeddings", None)
     return tokenizer, model, min(positions or _LONGEST_WINDOW, _LONGEST_WINDOW)
+
+
+def cache_name(model: Any, name: str) -> str:
+    """Later releases of transformers renamed it, and a model ignores a name that it lacks."""
+    takes = inspect.signature(model.forward).parameters
+    for candidate in ("cache", "past_key_values"):
+        if candidate in takes:
+            return candidate
+    raise InputError(f"model '{name}' cannot generate with a key-value cache")

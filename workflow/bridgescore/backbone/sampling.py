@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import torch
 
 from bridgescore.backbone.devices import chosen_device
-from bridgescore.backbone.pretrained import load_causal
+from bridgescore.backbone.pretrained import cache_name, load_causal
 from bridgescore.backbone.spec import BackboneSpec
 
 _BATCH = 48
@@ -19,7 +19,7 @@ def continued(spec: BackboneSpec, prompts: Sequence[str], device: str) -> Iterat
     device = chosen_device(device)
     tokenizer, model, _ = load_causal(spec)
     tokenizer.pad_token, tokenizer.padding_side = tokenizer.eos_token, "left"
-    model.to(device)
+    cached = cache_name(model.to(device), spec.model)
     torch.manual_seed(0)
     for number, start in enumerate(range(0, len(prompts), _BATCH)):
         batch = tokenizer(list(prompts[start : start + _BATCH]), padding=True, return_tensors="pt")
@@ -33,11 +33,11 @@ def continued(spec: BackboneSpec, prompts: Sequence[str], device: str) -> Iterat
                     input_ids=ids[:, new],
                     attention_mask=mask,
                     position_ids=(mask.cumsum(dim=1) - 1).clamp(min=0)[:, new],
-                    past_key_values=cache,
                     use_cache=True,
                     logits_to_keep=1,
+                    **{cached: cache},
                 )
-                logits, cache = output.logits[:, -1].float(), output.past_key_values
+                logits, cache = output.logits[:, -1].float(), output[cached]
                 logits[:, tokenizer.eos_token_id] = -torch.inf
                 # `generate` draws from the whole vocabulary, which costs more than the model.
                 best = logits.topk(top_k)

@@ -102,7 +102,9 @@ def fast_model(
     rows = [row for row in rows if row[0] or not row[2].passage % _HELD_OUT]
     windows = Reader(spec, trained, lambda: spec)([sentences for _, sentences, _ in rows])
     features = [joined(map(itemgetter(1), group)) for _, group in groupby(windows, itemgetter(0))]
-    perceptron = head.fit([f["inputs"] for f in features], [head.targets(r[2].values) for r in rows])
+    perceptron = head.fit(
+        [f["inputs"] for f in features], [head.targets(r[2].values) for r in rows]
+    )
     fitting = [
         (probed._replace(values=predicted(perceptron, own) | wording(sentences)), own["embedding"])
         for (is_prose, sentences, probed), own in zip(rows, features, strict=True)

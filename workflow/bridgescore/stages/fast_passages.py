@@ -38,6 +38,11 @@ def fast_generate(
     ]
     turns = filter(None, (opener for turn in zip_longest(*openers) for opener in turn))
     prompts = list(islice(cycle(turns), settings["generated"]))
+    if not prompts:
+        raise InputError(
+            "causal.domains: `causal.passages` takes all of their text, and leaves none to train "
+            "the fast model on"
+        )
     fetched = records.read_json(generator, "backbone")
     spec = BackboneSpec(
         fetched["model"], fetched["revision"], precision=settings["training_precision"]

@@ -24,6 +24,10 @@ set-resources:
   documents_score: *gpu
   causal_read: *gpu
   causal_baseline: *gpu
+  fast_generate: *gpu
+  fast_teach: *gpu
+  fast_train: *gpu
+  fast_score: *gpu
   score_perplexity: *gpu
   score_detectors: *gpu
   cost: *gpu
@@ -37,6 +41,7 @@ set-resources:
   fit_coherence: *long
   causal_probes: *long
   findings_fit: *long
+  fast_model: *long
   ablate: *long
   parse: *long
   train_classifier: *long
@@ -50,6 +55,7 @@ set-threads:
   embed: &cores 2
   filter_score: *cores
   documents_score: *cores
+  fast_train: *cores
   score_perplexity: *cores
   score_detectors: *cores
   cost: *cores

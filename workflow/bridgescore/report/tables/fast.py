@@ -34,7 +34,11 @@ def domains(table: Table, files: Files, settings: Settings) -> Content:
         for row in chain(
             false_alarms(texts, {"fast": "coherence"}, resamples),
             separation(
-                texts, {"fast": "raw"}, DEGRADING[: None if texts is tested else 1], resamples, "auroc"
+                texts,
+                {"fast": "raw"},
+                DEGRADING[: None if texts is tested else 1],
+                resamples,
+                "auroc",
             ),
         )
     )
