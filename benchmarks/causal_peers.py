@@ -1,4 +1,4 @@
-"""Other ways to the default model's signals: each token's log-probability, and two layers' states."""
+"""Other ways to the default model's signals: log-probabilities, and two layers' states."""
 
 import os
 from collections.abc import Callable, Sequence

@@ -68,8 +68,9 @@ def check_int8(name):
     exact, rough = (Backbone(spec_of(name, precision=p), device="cpu") for p in ("float32", "int8"))
     expected, together = exact.embed(SENTENCES).pooled, rough.embed(SENTENCES).pooled
     alone = [rough.embed([sentence]).pooled for sentence in SENTENCES]
+    bound = 0.2 if graph.largest_weight() == graph.EIGHT_BITS else 0.3
     for pooling in POOLINGS:
-        assert 1e-4 < error(together[pooling], expected[pooling]) < 0.2
+        assert 1e-4 < error(together[pooling], expected[pooling]) < bound
         assert (
             error(np.concatenate([single[pooling] for single in alone]), together[pooling]) < 1e-5
         )

@@ -48,13 +48,15 @@ def product(tokens: Node, weight: Weight) -> Node:
 
 def unit_int8(tokens: Node, weight: Weight, largest: int) -> Node:
     """For tokens whose features are about standard normal, so that one scale serves all."""
-    return _whole_product(tokens, -128 / _LEVELS, 127 / _LEVELS, weight, largest)[0]
+    whole, sums = _whole_product(_levels(tokens, -128 / _LEVELS, 127 / _LEVELS), weight / _LEVELS, largest)
+    return whole + floats(-128 * sums)
 
 
 def centred_int8(tokens: Node, weight: Weight, largest: int) -> Node:
     """For tokens whose features lie evenly around 0. Each token has a scale of its own."""
     scale = ops.maximum(_extreme(ops.reduce_max, ops.absolute(tokens)), floats(1e-30))
-    return _whole_product(tokens / scale, -128 / 127, 1, weight, largest)[0] * scale
+    whole, sums = _whole_product(_levels(tokens / scale, -128 / 127, 1), weight / 127, largest)
+    return (whole + floats(-128 * sums)) * scale
 
 
 def int8(tokens: Node, weight: Weight, largest: int) -> Node:
@@ -62,30 +64,42 @@ def int8(tokens: Node, weight: Weight, largest: int) -> Node:
     least = ops.minimum(_extreme(ops.reduce_min, tokens), floats(0))
     step = (ops.maximum(_extreme(ops.reduce_max, tokens), floats(1e-30)) - least) / floats(254)
     minus_zero = ops.floor(least / step)
-    levels, sums = _whole_product(tokens / step - minus_zero, 0, 255, weight, largest)
-    return (levels + minus_zero * floats(sums)) * step
+    whole, sums = _whole_product(_levels(tokens / step - minus_zero, 0, 255), weight, largest)
+    return (whole + minus_zero * floats(sums)) * step
 
 
 @functools.cache
 def largest_weight() -> int:
     """Without VNNI, a processor adds pairs of products in 16 bits, where they overflow silently."""
     tokens = ops.parameter([-1, -1, 64], np.float32)
-    result = _whole_product(tokens, 0, 255, np.ones((64, 64)), EIGHT_BITS)[0]
+    weight = ops.convert(ops.constant(np.full((64, 64), EIGHT_BITS, np.int8)), np.float32)
+    result = ops.matmul(_levels(tokens, 0, 255), weight * floats(0.5), False, True)
     (sums,) = Compiled(openvino.Model([result], [tokens]), "int8")(np.full((1, 64, 64), 255.0))
-    return EIGHT_BITS if np.allclose(sums, 64 * 255) else SEVEN_BITS
+    return EIGHT_BITS if np.allclose(sums, 32 * 255 * EIGHT_BITS) else SEVEN_BITS
 
 
 def _extreme(reduce: Any, tokens: Node) -> Node:
     return reduce(tokens, integers([-1]), keep_dims=True)
 
 
-def _whole_product(
-    tokens: Node, low: float, high: float, weight: Weight, largest: int
-) -> tuple[Node, Weight]:
-    """Of tokens rounded to 256 levels, and of rounded weights. Also each row's sum of those."""
+def _levels(tokens: Node, low: float, high: float) -> Node:
+    """Rounded to whole numbers from 0 to 255."""
+    return ops.fake_quantize(tokens, *map(floats, (low, high, 0, 255)), levels=256)
+
+
+def _whole_product(levels: Node, weight: Weight, largest: int) -> tuple[Node, Weight]:
+    """With rounded weights. Also each row's sum of those."""
     scales = np.abs(weight).max(axis=1, keepdims=True).clip(min=1e-30) / largest
     whole = np.rint(weight / scales).astype(np.int8, order="C")
-    rounded = ops.convert(ops.constant(whole), np.float32) * floats(scales)
-    levels = ops.fake_quantize(tokens, *map(floats, (low, high, low, high)), levels=256)
-    result = ops.matmul(levels, rounded, transpose_a=False, transpose_b=True)
-    return result, whole.sum(axis=1) * scales[:, 0]
+    sums = whole.sum(axis=1) * scales[:, 0]
+
+    def rounded(*more: int) -> Node:
+        numbers = ops.convert(ops.constant(whole.reshape(*whole.shape, *more)), np.float32)
+        return numbers * floats(scales.reshape(*scales.shape, *more))
+
+    if largest_weight() == EIGHT_BITS:
+        return ops.matmul(levels, rounded(), transpose_a=False, transpose_b=True), sums
+    # Without VNNI, OpenVINO is twice as fast at the same product as a convolution.
+    image = ops.transpose(reshaped(levels, 0, 0, 1, whole.shape[1]), integers([0, 3, 1, 2]))
+    convolved = ops.convolution(image, rounded(1, 1), [1, 1], [0, 0], [0, 0], [1, 1])
+    return reshaped(ops.transpose(convolved, integers([0, 2, 3, 1])), 0, 0, len(whole)), sums

@@ -33,7 +33,7 @@ class Reader:
     def conversion(self) -> Conversion:
         spec = self.spec
         key = spec.revision, spec.layer, spec.precision == "int8", self.student.sha256
-        return converted("student", key, self._converted)
+        return converted("student", [key, graph.largest_weight()], self._converted)
 
     @cached_property
     def _loaded(self) -> tuple[bert_gpt2.Pooling, FramingTokenizer]:
