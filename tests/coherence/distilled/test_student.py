@@ -53,7 +53,7 @@ def test_a_backbone_that_cannot_be_a_student_is_refused(name, layers):
 def test_windows_are_of_like_size_and_hold_each_transition_once(count):
     windows = list(features.spans(count))
     assert [pair for span in windows for pair in pairwise(span)] == [*pairwise(range(count))]
-    assert max(map(len, windows)) <= min(16, min(map(len, windows)) + 1)
+    assert max(map(len, windows)) <= min(32, min(map(len, windows)) + 1)
 
 
 def test_over_all_orders_a_neighbour_is_worth_nothing():
@@ -69,7 +69,7 @@ def test_over_all_orders_a_neighbour_is_worth_nothing():
 def test_the_head_finds_a_function_in_raw_units_and_ignores_a_first_sentences_transition(
     monkeypatch,
 ):
-    monkeypatch.setattr(head, "_STEPS", 400)
+    monkeypatch.setattr(head, "_FEWEST_STEPS", 400)
     inputs = np.random.default_rng(0).normal(50, 10, size=(60, 6, 2))
     right = np.concatenate([inputs, np.abs(inputs - 50)], axis=2)
     wanted = right.copy()

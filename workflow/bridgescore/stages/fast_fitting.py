@@ -12,11 +12,10 @@ from bridgescore.backbone.devices import chosen_device
 from bridgescore.backbone.spec import BackboneSpec
 from bridgescore.backbone.tokens import FramingTokenizer
 from bridgescore.coherence.causal import causal_files
-from bridgescore.coherence.causal.calibrating import Originals
+from bridgescore.coherence.causal.calibrating import Probed
 from bridgescore.coherence.causal.features import joined, wording
 from bridgescore.coherence.distilled import student
 from bridgescore.coherence.distilled.batches import Labelled, batches
-from bridgescore.coherence.distilled.model import DistilledCoherence, predicted
 from bridgescore.coherence.distilled.reading import Reader
 from bridgescore.evaluation.rewrites import START
 from bridgescore.evaluation.shuffles import ORIGINAL
@@ -49,7 +48,7 @@ def fast_train(
     for listing, values in causal_files.paired(passages, teacher):
         use = causal_files.named(listing, "passages")[0]
         for sentences, probed in causal_files.with_sentences(listing, values):
-            if probed.perturbation != START and (use != "generated" or probed.passage % _HELD_OUT):
+            if probed.perturbation != START and _trains_student(use, probed):
                 columns = probed.values["fluency"], probed.values["log_probability"]
                 labelled.setdefault(use, []).extend(map(Labelled, sentences, *columns))
     domains = [
@@ -67,6 +66,10 @@ def fast_train(
     trained = training.fit(config, weights, stream, settings["steps"], precision, device)
     inputs = [*passages, *prose, *teacher, backbone]
     trained.save(out, records.provenance("student", inputs, **settings))
+
+
+def _trains_student(use: str, probed: Probed) -> bool:
+    return use == "distilling" or (use == "generated" and probed.passage % _HELD_OUT > 0)
 
 
 def _standardised(labelled: dict[str, list[Labelled]]) -> dict[str, list[Labelled]]:
@@ -88,37 +91,37 @@ def fast_model(
     out: Path,
 ) -> None:
     """The student, and the teacher's values for texts that it has not seen -> a model's folder."""
-    from bridgescore.coherence.distilled import head
+    from bridgescore.coherence.distilled import fitting
 
     trained, made = student.Student.load(student_file)
     fetched = records.read_json(backbone, "backbone")
     layers = made["parameters"]["layers"]
     spec = BackboneSpec(fetched["model"], fetched["revision"], layers, _LONGEST, "int8")
-    rows = [
-        (causal_files.named(listing, "passages")[0] == "fitting", sentences, probed)
-        for listing, values in causal_files.paired(passages, teacher)
-        for sentences, probed in causal_files.with_sentences(listing, values)
-    ]
-    rows = [row for row in rows if row[0] or not row[2].passage % _HELD_OUT]
-    windows = Reader(spec, trained, lambda: spec)([sentences for _, sentences, _ in rows])
-    features = [joined(map(itemgetter(1), group)) for _, group in groupby(windows, itemgetter(0))]
-    perceptron = head.fit(
-        [f["inputs"] for f in features], [head.targets(r[2].values) for r in rows]
+    reader = Reader(spec, trained, lambda: spec)
+    examples: dict[str, list[fitting.Example]] = {"fitting": [], "generated": []}
+    for listing, values in causal_files.paired(passages, teacher):
+        use = causal_files.named(listing, "passages")[0]
+        rows = [
+            (sentences, probed)
+            for sentences, probed in causal_files.with_sentences(listing, values)
+            if not _trains_student(use, probed)
+        ]
+        windows = groupby(reader([sentences for sentences, _ in rows]), itemgetter(0))
+        examples[use] += [
+            fitting.Example(probed, joined(map(itemgetter(1), group)) | wording(sentences))
+            for (_, group), (sentences, probed) in zip(windows, rows, strict=True)
+        ]
+    bridge, documents = bridge_of(
+        (probed.passage, features["embedding"])
+        for probed, features in examples["fitting"]
+        if probed.perturbation == ORIGINAL
     )
-    fitting = [
-        (probed._replace(values=predicted(perceptron, own) | wording(sentences)), own["embedding"])
-        for (is_prose, sentences, probed), own in zip(rows, features, strict=True)
-        if is_prose
-    ]
-    bridge, documents = bridge_of((p.passage, e) for p, e in fitting if p.perturbation == ORIGINAL)
-    weights = causal_teacher(settings)[1].mixing
-    calibration = Originals([probed for probed, _ in fitting]).calibration(weights)
     assemble(
         spec,
         "mean",
         settings["language"],
         bridge,
-        DistilledCoherence(weights, calibration, trained, perceptron.tensors()),
+        fitting.fit(trained, causal_teacher(settings)[1], *examples.values()),
         documents=documents,
         inputs=[*teacher, student_file, backbone],
         weights_sha256=fetched["weights_sha256"],

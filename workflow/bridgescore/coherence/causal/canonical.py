@@ -1,5 +1,6 @@
 """One spelling for a sentence, whether it came typeset, tokenised, or in any letter case."""
 
+import functools
 import re
 from collections.abc import Callable, Sequence
 
@@ -36,6 +37,7 @@ _FIRST = re.compile(r"[^\W_]")
 _REMEMBERED = 200_000  # words
 
 
+@functools.lru_cache(maxsize=4096)  # a batch's sentences are each asked for twice
 def caseless(sentence: str) -> str:
     """In lower case, with the usual blanks around punctuation, and without quotation marks."""
     text = sentence.lower()

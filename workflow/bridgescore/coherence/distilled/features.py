@@ -9,7 +9,7 @@ from bridgescore.arrays import Array
 from bridgescore.coherence.causal.features import Features, first_ngrams
 from bridgescore.coherence.distilled import student
 
-_WINDOW = 16  # sentences, at most
+_WINDOW = 32  # sentences, at most
 
 
 def spans(count: int) -> Iterator[range]:

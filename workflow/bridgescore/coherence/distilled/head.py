@@ -10,10 +10,11 @@ from bridgescore.bridge.encoder import Encoder, scale_of
 from bridgescore.coherence.causal.features import Features
 from bridgescore.coherence.distilled.model import PREDICTED
 
-_WIDTH = 32
-_STEPS, _DOCUMENTS = 1500, 128  # and documents in each
-_RATE, _DECAY = 5e-3, 0.3
-_POOLING = 4  # how much more the error of a document's mean counts, since that is the score
+_WIDTH = 96
+_EPOCHS, _DOCUMENTS = 30, 128  # and documents in a step
+_FEWEST_STEPS = 150
+_RATE, _DECAY = 5e-3, 0.5
+_POOLING = 10  # how much more the error of a document's mean counts, since that is the score
 
 
 def targets(values: Features) -> Array:
@@ -39,8 +40,9 @@ def fit(inputs: Sequence[Array], wanted: Sequence[Array]) -> Encoder:
     optimizer = torch.optim.AdamW(
         [*first.parameters(), *last.parameters()], _RATE, weight_decay=_DECAY
     )
-    schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, _STEPS)
-    for _ in range(_STEPS):
+    steps = max(_EPOCHS * len(documents) // _DOCUMENTS, _FEWEST_STEPS)
+    schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, steps)
+    for _ in range(steps):
         drawn = [documents[at] for at in torch.randint(len(documents), (_DOCUMENTS,)).tolist()]
         owners = torch.repeat_interleave(torch.tensor([len(rows) for rows in drawn]))
         rows, goals, counted = torch.cat(drawn).split([len(centre), len(mean), len(mean)], dim=1)
