@@ -30,7 +30,9 @@ rule fast_generate:
     resources:
         device=config["embedding"]["device"],
     params:
-        settings=lambda wildcards: causal.fast_settings(CAUSAL, "generated", "training_precision", "language"),
+        settings=lambda wildcards: causal.fast_settings(
+            CAUSAL, "generated", "training_precision", "language"
+        ),
     shell:
         "python -m bridgescore.stages fast_generate --log {log:q} --out {output:q}"
         " --passages {input.passages:q} --generator {input.generator:q}"
@@ -80,7 +82,9 @@ rule fast_train:
     resources:
         device=config["embedding"]["device"],
     params:
-        settings=lambda wildcards: causal.fast_settings(CAUSAL, "layers", "steps", "training_precision"),
+        settings=lambda wildcards: causal.fast_settings(
+            CAUSAL, "layers", "steps", "training_precision"
+        ),
     shell:
         "python -m bridgescore.stages fast_train --log {log:q} --out {output:q}"
         " --passages {input.passages:q} --prose {input.prose:q} --teacher {input.teacher:q}"

@@ -115,8 +115,21 @@ DATA = {
     ),
     "fast": lambda groups: TableData(
         (
-            expand(expand(rules.fast_score.output, zip, **causal.sets(CAUSAL, "test", "rated"), allow_missing=True), role="student")
-            + expand(rules.fast_score.output, role="teacher", use="test", set=FAST["compared"] or causal.sets(CAUSAL, "test")["set"])
+            expand(
+                expand(
+                    rules.fast_score.output,
+                    zip,
+                    **causal.sets(CAUSAL, "test", "rated"),
+                    allow_missing=True,
+                ),
+                role="student",
+            )
+            + expand(
+                rules.fast_score.output,
+                role="teacher",
+                use="test",
+                set=FAST["compared"] or causal.sets(CAUSAL, "test")["set"],
+            )
             if FAST
             else []
         ),

@@ -48,7 +48,9 @@ def product(tokens: Node, weight: Weight) -> Node:
 
 def unit_int8(tokens: Node, weight: Weight, largest: int) -> Node:
     """For tokens whose features are about standard normal, so that one scale serves all."""
-    whole, sums = _whole_product(_levels(tokens, -128 / _LEVELS, 127 / _LEVELS), weight / _LEVELS, largest)
+    whole, sums = _whole_product(
+        _levels(tokens, -128 / _LEVELS, 127 / _LEVELS), weight / _LEVELS, largest
+    )
     return whole + floats(-128 * sums)
 
 
