@@ -1,5 +1,9 @@
-"""The first part of speed.py: every method embeds the same sentences, in turns."""
+"""Embedding against its peers: every method embeds the same distinct sentences, in turns.
 
+It needs the extra `benchmark`. CSV in the long form goes to standard output.
+"""
+
+import argparse
 import statistics
 import sys
 import tempfile
@@ -11,6 +15,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+import yaml
 
 from bridgescore.arrays import Array
 from bridgescore.backbone import hub
@@ -18,9 +23,11 @@ from bridgescore.backbone.model import Backbone
 from bridgescore.backbone.spec import BackboneSpec
 from limits import seconds
 from peers import Embed, Peers
-from runs import row
+from runs import HEADER, ROOT, row
+from scaling import distinct_sentences
 
 ROUNDS = 3
+_SENTENCES = {"cpu": 300, "cuda": 8192}
 _PEER, _OURS = "sentence-transformers/float32", "bridgescore"
 _PRECISIONS = {"cpu": ("float32", "bfloat16", "int8"), "cuda": ("float32", "float16", "bfloat16")}
 _BATCH_SIZES = {"cpu": (8, 32), "cuda": (64, 128, 256, 512, 1024)}
@@ -90,3 +97,20 @@ def _error(actual: Array, expected: Array, every: Array) -> float:
     spread = every.std(axis=0)
     spread += 0.01 * np.median(spread)  # MiniLM has constant dimensions
     return float(np.sqrt(np.square((actual - expected) / spread).mean()))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--device", choices=list(_PRECISIONS), default="cpu")
+    device = parser.parse_args().device
+    backbones = yaml.safe_load((ROOT / "workflow/presets/local.yaml").read_bytes())["backbones"]
+    sentences = distinct_sentences()[: _SENTENCES[device]]
+    print(HEADER)
+    for name in ("minilm", "e5", "gpt2"):
+        spec = hub.pinned(backbones[name]["model"], backbones[name]["revision"])
+        pooling = backbones[name].get("pooling", "mean")
+        print(*rows("sotu", name, spec, pooling, sentences, device), sep="\n", flush=True)
+
+
+if __name__ == "__main__":
+    main()

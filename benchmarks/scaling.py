@@ -13,13 +13,14 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import islice
 
 from bridgescore.corpus.configured import package_folder
 from bridgescore.corpus.sentences import sentences
+from runs import HEADER, row
 
-SENTENCES = {"default": 200, "e5": 2000, "fast": 4000}  # at the smaller size
+SENTENCES = {"fast": 2000, "default": 200, "e5": 1000}  # at the smaller size
 
 
 def measured(model: str, texts: list[str]) -> tuple[float, float, float]:
@@ -42,7 +43,7 @@ def measured(model: str, texts: list[str]) -> tuple[float, float, float]:
     results.readline()
     ready = time.perf_counter()
     threading.Thread(target=feed, args=(texts,), daemon=True).start()
-    scored = sum(json.loads(row)["reason"] is None for row in islice(results, len(texts)))
+    scored = sum(json.loads(line)["reason"] is None for line in islice(results, len(texts)))
     work = time.perf_counter() - ready
     source.close()
     _, status, usage = os.wait4(child.pid, 0)
@@ -62,35 +63,26 @@ def distinct_sentences() -> list[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--model", choices=SENTENCES, default="default")
-    model = parser.parse_args().model
-    pool, draw = distinct_sentences(), random.Random(1)
-    few = [sentence for sentence in pool if len(sentence) < 50][:16]
-    cases: dict[str, tuple[int, Callable[[int], Iterable[str]]]] = {
-        "documents": (
-            SENTENCES[model] // 20,
-            lambda n: (" ".join(pool[20 * i : 20 * i + 20]) for i in range(n)),
-        ),
-        "document_length": (SENTENCES[model], lambda n: [" ".join(pool[:n])]),
-    }
-    if model == "e5":  # with so few sentences to embed, this shows the cost of everything else
-        cases["short_documents"] = (
-            10_000,
-            lambda n: ("\n\n".join(draw.sample(few, 4)) for _ in range(n)),
-        )
-    print("corpus,task,method,metric,value,low,high,n,paper")
-    for name, (size, texts) in cases.items():
-        # The short runs lie on both sides of the long one, in case the machine's speed drifts.
-        before, large, after = (measured(model, list(texts(n))) for n in (size, 10 * size, size))
-        small = map(statistics.mean, zip(before, after, strict=True))
-        units = {"time": "s", "work": "s", "memory": "mb"}
-        for (metric, unit), one, ten in zip(units.items(), small, large, strict=True):
-            print(f"sotu,{name},score,{metric}_{unit},{one:.1f},,,{size},")
-            print(f"sotu,{name},score,{metric}_{unit},{ten:.1f},,,{10 * size},")
-            print(f"sotu,{name},score,{metric}_ratio,{ten / one:.2f},,,{10 * size},", flush=True)
-        if model != "e5":
-            ratio = large[1] / measured("e5", list(texts(10 * size)))[1]
-            print(f"sotu,{name},score,work_ratio_to_e5,{ratio:.1f},,,{10 * size},", flush=True)
+    parser.add_argument("models", nargs="*", default=list(SENTENCES), help="default: all three")
+    pool = distinct_sentences()
+    print(HEADER)
+    for model in parser.parse_args().models:
+        size = SENTENCES[model]
+        for name, length in (("documents", 20), ("document_length", 10 * size)):
+            # The short runs lie on both sides of the long one, in case the machine's speed drifts.
+            before, large, after = (
+                measured(
+                    model, [" ".join(pool[:n][at : at + length]) for at in range(0, n, length)]
+                )
+                for n in (size, 10 * size, size)
+            )
+            small = map(statistics.mean, zip(before, after, strict=True))
+            units = {"time": "s", "work": "s", "memory": "mb"}
+            for (metric, unit), one, ten in zip(units.items(), small, large, strict=True):
+                line = partial(row, "sotu", name, model)
+                print(line(f"{metric}_{unit}", value=one, n=size))
+                print(line(f"{metric}_{unit}", value=ten, n=10 * size))
+                print(line(f"{metric}_ratio", value=ten / one, n=10 * size), flush=True)
 
 
 if __name__ == "__main__":

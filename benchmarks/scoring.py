@@ -33,7 +33,7 @@ from limits import Limit, seconds
 from runs import HEADER, ROOT, row
 
 RELEASE = "d6ba2a8"
-_PRECISIONS = {"cpu": ("float32", "bfloat16", "int8"), "cuda": ("float32", "bfloat16")}
+_PRECISIONS: Any = {"cpu": ("float32", "bfloat16", "int8"), "cuda": ("float32", "bfloat16")}
 _BUDGETS = {"cpu": (256, 512, 1024), "cuda": (4096, 16384)}  # tokens in a peer's batch
 _DOCUMENTS = {"cpu": 48, "cuda": 1024}
 _SENTENCES = 10  # of a document
@@ -105,7 +105,8 @@ def throughput(scratch: Path, device: Any, rounds: int) -> None:
     scorers = {f"default/{p}": Scorer.load(device=device, precision=p) for p in _PRECISIONS[device]}
     scorers["e5/float32"] = Scorer.load("e5", device=device)
     fast, judge = Scorer.load("fast"), Judge("bfloat16", device)
-    for warm in (e5, fast.score, judge, *(scorer.score for scorer in scorers.values())):
+    warming: list[Any] = [e5, fast.score, judge, *(scorer.score for scorer in scorers.values())]
+    for warm in warming:
         warm(many[1:5])
     work: dict[str, Callable[[], float]] = {
         _E5: partial(e5, texts),
@@ -154,7 +155,7 @@ def throughput(scratch: Path, device: Any, rounds: int) -> None:
 
 def commands(scratch: Path, rounds: int) -> None:
     """Start-up, and a corpus on one core, on all, and on all with a worker for each."""
-    corpus, cores = list(islice(passages(), 4000)), available_threads()
+    corpus, cores = list(islice(passages(), 2000)), available_threads()
     (scratch / "one.txt").write_text(" ".join(corpus[1][:5]))
     (scratch / "many.jsonl").write_text(
         "\n".join(json.dumps({"text": " ".join(p)}) for p in corpus)
@@ -166,7 +167,9 @@ def commands(scratch: Path, rounds: int) -> None:
         return seconds(partial(subprocess.run, [sys.executable, *words], **options))
 
     score = "-m", "bridgescore", "score", "--model"
-    starts = {name: (*score, name, "one.txt") for name in ("fast", "default", "e5")}
+    starts: dict[str, tuple[str, ...]] = {
+        name: (*score, name, "one.txt") for name in ("fast", "default", "e5")
+    }
     starts["import"] = "-c", "from transformers import BertModel"
     turns = [{name: timed(*words) for name, words in starts.items()} for _ in range(6)][1:]
     for name in starts:

@@ -1,28 +1,25 @@
-"""Embedding, scoring and the shuffle experiment against their peers, side by side in one run.
+"""The shuffle experiment against a plain loop in one run, and its accuracy at each precision.
 
 It needs the extra `benchmark`. The text is WikiSection if --data-dir is given, and else the
-demo's speeches. No embedding is cached, and the sentences that are timed are distinct.
+demo's speeches. No embedding is cached.
 """
 
 import argparse
 import random
 import tempfile
-import time
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any, cast
-from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
 import torch
 import yaml
 
-import embedding
 from bridgescore import Scorer
+from bridgescore.arrays import MIN_SENTENCES
 from bridgescore.backbone import hub
-from bridgescore.backbone.model import Backbone
 from bridgescore.bridge.likelihood import spm
 from bridgescore.coherence.document import EmbeddedDocument
 from bridgescore.coherence.features.assessor import EmbeddingAssessor
@@ -37,7 +34,6 @@ from peers import Peers
 from runs import HEADER, ROOT, row, timed
 
 _FAST = {"cpu": "int8", "cuda": "float16"}
-_SENTENCES = {"cpu": 300, "cuda": 8192}
 _SAMPLED_COPIES = 8
 _LOCAL = yaml.safe_load((ROOT / "workflow/presets/local.yaml").read_text("utf-8"))
 
@@ -64,27 +60,10 @@ def tested_documents(folder: Path, config: Config, corpus: str) -> dict[str, lis
 
 
 def scoring(corpus: str, texts: list[Text], device: str, precision: str) -> Iterator[str]:
-    """The model e5: its rate, the share that is not the backbone's, and its accuracy."""
+    """The accuracy of the model e5."""
     scorer = Scorer.load("e5", device=cast(Any, device), precision=cast(Any, precision))
-    scorer.score(texts[:1])  # start-up would flatter the share
-    embed, within = Backbone.embed, []
-
-    def clocked(*arguments: Any) -> Any:
-        start = time.perf_counter()
-        result = embed(*arguments)
-        within.append(time.perf_counter() - start)
-        return result
-
-    with patch.object(Backbone, "embed", clocked):
-        start = time.perf_counter()
-        scores = scorer.score(texts)
-        whole = time.perf_counter() - start
-    scored = (text for text, score in zip(texts, scores, strict=True) if not score.reason)
-    documents = [segmented(text, "en", 0) for text in scored]
-    count = sum(len(document.sentences) for document in documents)
-    line = partial(row, corpus, "score", f"bridgescore/{precision}")
-    yield line("sentences_per_second", value=count / whole, n=count)
-    yield line("percent_outside_backbone", value=100 * (1 - sum(within) / whole), n=count)
+    every = (segmented(text, "en", MIN_SENTENCES) for text in texts)
+    documents = [document for document in every if not document.reason]
     fitted, e5 = scorer._model, cast(EmbeddingAssessor, scorer._assessor)
     embedded = e5.embed([document.texts for document in documents], lambda _: None)
     passages = [
@@ -139,16 +118,8 @@ def rows(scratch: Path, data_dir: Path | None, device: str) -> Iterator[str]:
     config = configuration(data_dir, device)
     (corpus,) = config["corpora"]
     documents = tested_documents(scratch / "text", config, corpus)
-    distinct = sorted({sentence for sentences in documents.values() for sentence in sentences})
-    sentences = random.Random(0).sample(distinct, min(_SENTENCES[device], len(distinct)))
     yield HEADER
     yield row(corpus, "machine", device, "threads", value=torch.get_num_threads(), n=1)
-    for name in ("gpt2", "e5", "minilm"):
-        settings = _LOCAL["backbones"][name]
-        spec = hub.pinned(settings["model"], settings["revision"])
-        yield from embedding.rows(
-            corpus, name, spec, settings.get("pooling", "mean"), sentences, device
-        )
     texts = [Text(name, "", " ".join(sentences)) for name, sentences in documents.items()]
     for precision in ("float32", _FAST[device]):
         yield from scoring(corpus, texts, device, precision)

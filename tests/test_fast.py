@@ -75,6 +75,23 @@ def test_workers_give_the_same_rows_in_the_same_order(fast, monkeypatch):
     assert fast.score(documents, workers=2) == fast.score(documents)
 
 
+@pytest.mark.slow
+def test_a_scorer_that_was_used_goes_on_in_a_fork():
+    program = f"""
+import multiprocessing
+from bridgescore import Scorer
+def raw(text):
+    return scorer.score([text])[0].raw
+scorer = Scorer.load("fast")
+expected = raw({STORY})
+with multiprocessing.get_context("fork").Pool(1) as pool:
+    assert pool.apply_async(raw, [{STORY}]).get(120) == expected
+"""
+    subprocess.run(
+        [sys.executable, "-c", program], env=os.environ | {"OMP_NUM_THREADS": "2"}, check=True
+    )
+
+
 def test_a_copy_of_its_backbone_serves_without_the_hub(fast, tmp_path, monkeypatch):
     right, wrong = (hub.locate(name, hub.fetch(name)) for name in (MINILM, GPT2))
     monkeypatch.setenv(VARIABLE, str(tmp_path))

@@ -67,11 +67,18 @@ def causal(name, corpus, task, methods):
 
 def default_headline(row):
     if row.label.startswith("Spearman"):
-        return causal("ratings", "mean", "all", COMPARED)
+        default, *rest = causal("ratings", "mean", "all", COMPARED)
+        return [default, against_default("ratings", "mean", "all")[0], *rest]
     tasks = {"shuffled": "shuffle", "scrambled": "salad", "loops": "loop", "spam": "spam"}
     tasks |= {"other texts": "stitched", "under 0.05": "sound"}
     (task,) = (task for words, task in tasks.items() if words in row.label)
-    return causal("domains", "all", task, COMPARED)
+    default, *rest = causal("domains", "all", task, COMPARED)
+    return [default, against_default("domains", "all", task)[0], *rest]
+
+
+def against_default(name, corpus, task):
+    own = figures(f"fast/fast-{name}", corpus=corpus, task=task, method="fast")
+    return [own, *causal(name, corpus, task, COMPARED[:2])]
 
 
 def shuffle_headline(row):
@@ -276,6 +283,13 @@ SOURCES = {
     ("coherence", "Perturbation"): lambda row: causal("domains", "all", row.name, COMPARED),
     ("coherence", "Domain"): default_domains,
     ("coherence", "Copy"): lambda row: causal("copies", "all", row.name, ["causal", *PARTS, "e5"]),
+    ("fast", "Rated set"): lambda row: against_default("ratings", row.name, "all"),
+    ("fast", "Test"): lambda row: against_default("domains", "all", row.name),
+    ("cluster", "Margin"): lambda row: [
+        values("fast/fast-teacher", corpus=corpus, task=f"margin_{row.name}", metric=metric)
+        for corpus in ("originals", "copies")
+        for metric in ("rescored", "same")
+    ],
     ("e5", "Text"): e5_card,
     ("e5-tests", "card"): e5_shuffles,
     ("e5-tests", "perturbations"): lambda row: on_cities("perturbations", row),

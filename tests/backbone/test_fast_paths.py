@@ -163,6 +163,11 @@ def test_a_sequence_is_padded_alike_in_any_batch_and_by_little(lengths):
         assert len(batch) == 1 or len(batch) * width <= 512
 
 
+def test_small_batches_join_if_that_adds_little_padding():
+    assert buckets([10, 30, 20, 10, 4], 512, slack=20) == [[1, 2], [0, 3, 4]]
+    assert buckets([30, 20], 59, slack=20) == [[0], [1]]
+
+
 def cramped(room):
     backbone = Backbone(spec_of(MINILM), device="cpu")
     pool, done = backbone._pool, []

@@ -144,3 +144,6 @@ rule fast_score:
         "python -m bridgescore.stages fast_score --log {log:q} --out {output:q}"
         " --passages {input.passages:q} --role {wildcards.role} --settings {params.settings:q}"
         " --device {resources.device}"
+
+
+FAST_SCORES = expand(rules.fast_score.output, zip, **causal.fast_scores(CAUSAL))

@@ -114,25 +114,7 @@ DATA = {
         | {"mixed": MIXED, "within": causal.rated_with(CAUSAL, "compare_within_groups")},
     ),
     "fast": lambda groups: TableData(
-        (
-            expand(
-                expand(
-                    rules.fast_score.output,
-                    zip,
-                    **causal.sets(CAUSAL, "test", "rated"),
-                    allow_missing=True,
-                ),
-                role="student",
-            )
-            + expand(
-                rules.fast_score.output,
-                role="teacher",
-                use="test",
-                set=FAST["compared"] or causal.sets(CAUSAL, "test")["set"],
-            )
-            if FAST
-            else []
-        ),
+        FAST_SCORES,
         FAST_NEEDS,
         "fast.md",
         {"note": FAST.get("note"), "mixed": MIXED}

@@ -149,6 +149,15 @@ def test_a_whole_sentence_is_a_repeat_however_far_back_it_stood():
     assert list(shares[-2:]) == [1, 0]
 
 
+def test_the_wording_of_a_long_text_is_the_same_in_pieces(monkeypatch):
+    sentences = [f"{STORY[n % 8][: 10 + n % 47]} {n % 90}." for n in range(200)]
+    whole = wording(sentences)
+    monkeypatch.setattr("bridgescore.coherence.causal.features._PIECE", 7)
+    assert {name: list(column) for name, column in wording(sentences).items()} == {
+        name: list(column) for name, column in whole.items()
+    }
+
+
 def test_readings_come_back_from_their_file(tiny, tmp_path):
     written = list(Reader(tiny, "en", "cpu")([STORY, STORY[:2]]))
     causal_files.write_readings(tmp_path / "a.parquet", written, records.provenance("readings"))

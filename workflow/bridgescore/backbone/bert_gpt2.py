@@ -48,7 +48,7 @@ class Pooling:
         self, tokens: Sequence[Tokens], token_budget: int
     ) -> Iterator[tuple[list[int], dict[str, NDArray[np.float32]]]]:
         """The indices of each batch, and its results."""
-        groups = list(buckets([len(item.ids) for item in tokens], token_budget))
+        groups = buckets([len(item.ids) for item in tokens], token_budget)
         results = self._compiled.map(lambda rows: self([tokens[row] for row in rows]), groups)
         return zip(groups, results, strict=True)
 

@@ -1,12 +1,13 @@
 """OpenVINO, which runs the common architectures on a CPU."""
 
 import logging
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby
 from queue import SimpleQueue
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,7 +30,7 @@ Batch = TypeVar("Batch")
 Result = TypeVar("Result")
 
 _STREAMS = 8  # at most, since each holds the activations of a batch
-_KERNELS = 2000  # that a stream keeps. Each shape of batch has its own, so memory would creep
+_KERNELS = 1000  # that a stream keeps. Each shape of batch has its own, so memory would creep
 
 log = logging.getLogger(__name__)
 
@@ -37,38 +38,51 @@ log = logging.getLogger(__name__)
 class Compiled:
     """A graph that runs a batch on each core, which is faster than all cores on each batch."""
 
+    _owner: ClassVar[int] = 0  # the process that has OpenVINO's threads; a fork of it has none
+
     def __init__(self, graph: Any, precision: str) -> None:
-        core, threads = openvino.Core(), available_threads()
-        halved = precision == "bfloat16"
-        if halved and "BF16" not in core.get_property("CPU", "OPTIMIZATION_CAPABILITIES"):
+        self._graph, self._halved = graph, precision == "bfloat16"
+        capabilities = openvino.Core().get_property("CPU", "OPTIMIZATION_CAPABILITIES")
+        if self._halved and "BF16" not in capabilities:
             log.warning("this processor lacks bfloat16 products, so float32 is used")
-            halved = False
-        self._streams = min(threads, _STREAMS)
-        settings = {
-            "INFERENCE_PRECISION_HINT": "bf16" if halved else "f32",
-            "INFERENCE_NUM_THREADS": threads,
-            "NUM_STREAMS": self._streams,
-            "ENABLE_CPU_PINNING": False,  # or the workers of a job would all take the same core
-            "ENABLE_HYPER_THREADING": True,
-            "DYNAMIC_QUANTIZATION_GROUP_SIZE": 0,
-            "CPU_RUNTIME_CACHE_CAPACITY": _KERNELS,
-        }
-        compiled = core.compile_model(graph, "CPU", settings)
-        self._idle: SimpleQueue[Any] = SimpleQueue()
-        for _ in range(self._streams):
-            self._idle.put(compiled.create_infer_request())
+            self._halved = False
+        self._by_process: dict[int, tuple[int, SimpleQueue[Any]]] = {}
+        self._streams()
 
     def __call__(self, *inputs: NDArray[Any]) -> tuple[NDArray[np.float32], ...]:
-        request = self._idle.get()
+        idle = self._streams()[1]
+        request = idle.get()
         try:
             return tuple(request.infer(list(inputs)).to_tuple())
         finally:
-            self._idle.put(request)
+            idle.put(request)
 
     def map(self, work: Callable[[Batch], Result], batches: Iterable[Batch]) -> Iterator[Result]:
         """In order. `work` calls this graph."""
-        with ThreadPoolExecutor(self._streams) as workers:
+        with ThreadPoolExecutor(self._streams()[0]) as workers:
             yield from workers.map(work, batches)
+
+    def _streams(self) -> tuple[int, SimpleQueue[Any]]:
+        """How many this process has, and a request for each idle one."""
+        if (process := os.getpid()) not in self._by_process:
+            Compiled._owner = Compiled._owner or process
+            threads = available_threads() if process == Compiled._owner else 1
+            streams = min(threads, _STREAMS)
+            settings = {
+                "INFERENCE_PRECISION_HINT": "bf16" if self._halved else "f32",
+                "INFERENCE_NUM_THREADS": threads,
+                "NUM_STREAMS": streams,
+                "ENABLE_CPU_PINNING": False,  # or the workers of a job would all take one core
+                "ENABLE_HYPER_THREADING": True,
+                "DYNAMIC_QUANTIZATION_GROUP_SIZE": 0,
+                "CPU_RUNTIME_CACHE_CAPACITY": _KERNELS,
+            }
+            compiled = openvino.Core().compile_model(self._graph, "CPU", settings)
+            idle: SimpleQueue[Any] = SimpleQueue()
+            for _ in range(streams):
+                idle.put(compiled.create_infer_request())
+            self._by_process[process] = streams, idle
+        return self._by_process[process]
 
 
 def padded_length(length: int) -> int:
@@ -80,13 +94,24 @@ def padded_length(length: int) -> int:
     return -(-length // step) * step
 
 
-def buckets(lengths: Sequence[int], token_budget: int) -> Iterator[list[int]]:
-    """Indices in batches of one `padded_length`, the longest first."""
+def buckets(lengths: Sequence[int], token_budget: int, slack: int = 0) -> list[list[int]]:
+    """Indices in batches of one `padded_length`, the longest first.
+
+    A batch joins the one before if that adds no more than `slack` tokens of padding.
+    """
     order = sorted(range(len(lengths)), key=lambda index: -lengths[index])
+    result: list[list[int]] = []
     for length, group in groupby(order, lambda index: padded_length(lengths[index])):
         rows = list(group)
+        if result:
+            width = padded_length(lengths[result[-1][0]])
+            fits = (len(result[-1]) + len(rows)) * width <= token_budget
+            if fits and len(rows) * (width - length) <= slack:
+                result[-1] += rows
+                continue
         count = -(-len(rows) // max(token_budget // length, 1))
-        yield from (rows[start::count] for start in range(count))
+        result += (rows[start::count] for start in range(count))
+    return result
 
 
 def padded(batch: Sequence[Sequence[int]]) -> NDArray[np.int32]:

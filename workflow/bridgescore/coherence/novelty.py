@@ -8,7 +8,7 @@ from bridgescore.arrays import Array
 from bridgescore.coherence.document import EmbeddedDocument, Integers
 from bridgescore.corpus.segmentation import letters
 
-_MEMORY = 32  # sentences; with no limit, any book would grow stale
+MEMORY = 32  # sentences; with no limit, any book would grow stale
 # The shares of repeated sentences, and of repeated wording, from which a warning is given.
 _SENTENCES, _WORDING = 0.1, 1 / 3
 _FLATTERS = "which flatters spm; coherence is lowered for it"
@@ -18,7 +18,7 @@ def _counts(document: EmbeddedDocument, orders: Integers) -> tuple[Array, Array]
     """At each place, the runs of characters, and those that a recent sentence had too."""
     recurrences = document.recurring_runs.recurrences(orders)
     repeats = recurrences.totals(
-        recurrences.place, (recurrences.gap <= _MEMORY).astype(float), len(document)
+        recurrences.place, (recurrences.gap <= MEMORY).astype(float), len(document)
     )
     return np.array([len(words.runs) for words in document.words], float)[orders], repeats
 

@@ -57,3 +57,14 @@ def fast_settings(causal: Config, *keys: str) -> str:
     """Of those under `causal.fast` and its `passages`."""
     fast = {"language": causal["language"]} | causal["fast"]
     return as_json(fast | fast["passages"], keys)
+
+
+def fast_scores(causal: Config) -> dict[str, list[str]]:
+    """As `sets`, with a `role`: the student scores every tested set, and the teacher some."""
+    own = sets(causal, "test", "rated") if "fast" in causal else sets(causal)
+    compared = causal["fast"]["compared"] or list(causal["domains"]) if own["set"] else []
+    return {
+        "role": ["student"] * len(own["set"]) + ["teacher"] * len(compared),
+        "use": own["use"] + ["test"] * len(compared),
+        "set": own["set"] + compared,
+    }

@@ -7,12 +7,13 @@ import numpy as np
 from bridgescore.coherence.causal.canonical import caseless
 from bridgescore.coherence.causal.reading import Floats, Reading
 from bridgescore.coherence.document import EmbeddedDocument
-from bridgescore.coherence.novelty import repeated
+from bridgescore.coherence.novelty import MEMORY, repeated
 
 Features = dict[str, Floats]
 
 _LARGEST_GAIN = 2  # nats of one token, so that one name which recurs does not decide
 _NGRAM = 3
+_PIECE = 512  # sentences whose wording is held at a time
 _LONG_REPEAT = 6  # words from which a sentence counts as repeated however far back it stood
 
 
@@ -57,13 +58,18 @@ def joined(windows: Iterable[Features]) -> Features:
 
 def wording(sentences: Sequence[str]) -> Features:
     """The features that need no model, and look at the whole document."""
-    passage = EmbeddedDocument.of(np.ones((len(sentences), 1)), list(map(caseless, sentences)))
-    shares, seen = repeated(passage), set()
-    for index, words in enumerate(passage.words):
-        if words.key in seen and words.size >= _LONG_REPEAT:
-            shares[index] = 1
-        seen.add(words.key)
-    return {"words": np.array([words.size for words in passage.words], float), "repeated": shares}
+    shares, sizes, seen = np.empty(len(sentences)), np.empty(len(sentences)), set()
+    for start in range(0, len(sentences), _PIECE):
+        lead = min(start, MEMORY)
+        piece = list(map(caseless, sentences[start - lead : start + _PIECE]))
+        passage = EmbeddedDocument.of(np.ones((len(piece), 1)), piece)
+        shares[start : start + _PIECE] = repeated(passage)[lead:]
+        for index, words in enumerate(passage.words[lead:], start):
+            if words.key in seen and words.size >= _LONG_REPEAT:
+                shares[index] = 1
+            seen.add(words.key)
+            sizes[index] = words.size
+    return {"words": sizes, "repeated": shares}
 
 
 def first_ngrams(ids: Sequence[int]) -> Floats:

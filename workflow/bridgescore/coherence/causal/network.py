@@ -17,6 +17,7 @@ from bridgescore.errors import InputError
 
 # Of the two layers whose states are kept. Order and grammar show most plainly near the second.
 _DEPTHS = 1 / 2, 2 / 3
+_SLACK = 32  # tokens that cost as much as fetching all weights for another batch
 _TOKEN_BUDGETS = {"cpu": 1024, "cuda": 4096}
 
 
@@ -32,7 +33,10 @@ class Network:
             self.window = min(spec.max_tokens, conversion.details["room"])
             self._model: Any = llama.Llama(conversion, spec.precision, self.window)
             self._map: Any = self._model.compiled.map
-            self._batches: Any = partial(runtime.buckets, token_budget=_TOKEN_BUDGETS[device])
+            slack = _SLACK * (spec.precision == "float32")  # where padding does no harm
+            self._batches: Any = partial(
+                runtime.buckets, token_budget=_TOKEN_BUDGETS[device], slack=slack
+            )
             return
         from bridgescore.backbone.padded import PaddedCausal
 

@@ -1,9 +1,8 @@
 """Run the student over documents. Needs neither torch nor transformers."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
 
 import numpy as np
 
@@ -18,8 +17,10 @@ from bridgescore.coherence.distilled.student import Student, pretrained
 from bridgescore.coherence.interface import Documents
 from bridgescore.threads import one_blas_thread
 
-_BLOCK = 256  # windows whose sentences are read, sorted by length, before any result is given
+_BLOCK = 2560  # sentences that are read, sorted by length, before any result is given
 _TOKEN_BUDGET = 512
+
+_Window = tuple[int, Sequence[str]]  # its document's number, and its sentences
 
 
 @dataclass
@@ -52,7 +53,7 @@ class Reader:
             for number, sentences in enumerate(documents)
             for span in spans(len(sentences))
         )
-        while block := list(islice(windows, _BLOCK)):
+        for block in _blocks(windows):
             rows: dict[str, int] = {}
             taken = [[rows.setdefault(s, len(rows)) for s in window] for _, window in block]
             yield from zip((number for number, _ in block), self._read([*rows], taken), strict=True)
@@ -86,3 +87,16 @@ class Reader:
         largest = graph.SEVEN_BITS if self.spec.precision == "int8" else None
         built = bert_gpt2.built(config, self.student.updated(weights), self.spec.layer, largest)
         return Conversion(built, {"tokenizer": definition})
+
+
+def _blocks(windows: Iterable[_Window]) -> Iterator[list[_Window]]:
+    block: list[_Window] = []
+    size = 0
+    for window in windows:
+        if size >= _BLOCK:
+            yield block
+            block, size = [], 0
+        block.append(window)
+        size += len(window[1])
+    if block:
+        yield block

@@ -35,7 +35,9 @@ class Student(Stored):
     pair: Array  # the weights in `following`
 
     def updated(self, weights: Mapping[str, Array]) -> dict[str, Array]:
-        gains = {n: up.astype(np.float32) @ self.down[n] for n, up in self.up.items()}
+        gains: dict[str, Array] = {
+            n: up.astype(np.float32) @ self.down[n] for n, up in self.up.items()
+        }
         gains.update(self.shifts)
         return {name: weight + gains.get(name, 0) for name, weight in weights.items()}
 
