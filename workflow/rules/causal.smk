@@ -23,7 +23,7 @@ rule causal_list:
     input:
         lambda wildcards: plan.sources.files(wildcards.set, f"causal.{causal.KEYS[wildcards.use]}"),
     output:
-        RUN / "causal/passages/{use}/{set}.parquet",
+        RUN / "causal/passages/{use,(?!generated/)[^/]+}/{set}.parquet",
     log:
         LOGS / "causal_list/{use}/{set}.log",
     conda:

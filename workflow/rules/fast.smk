@@ -39,9 +39,6 @@ rule fast_generate:
         " --settings {params.settings:q} --device {resources.device}"
 
 
-ruleorder: fast_generate > causal_list
-
-
 rule fast_teach:
     """The costly part: the teacher's values for each sentence of a set."""
     input:
