@@ -27,6 +27,8 @@ _ESTIMATED = {
     "Command R (35B)": (35e9, 0.165),
     "Llama-3.1-70B": (70.6e9, 0.615),
 }
+_PLACES = {"perplexity": ((-4, -12), "right"), "Flan-T5-base": ((-6, -3), "right")}  # of labels
+_PLACES |= dict.fromkeys(["Command R (35B)", "Llama-3.1-70B"], ((0, -16), "center"))
 _PANELS = {"mean": "Mean of eight rated sets", "newsroom": "Newsroom, which has published judges"}
 
 
@@ -50,7 +52,7 @@ def main() -> None:
             colour = "tab:blue" if label in _OURS else "dimgrey"
             axes.errorbar(cost, value, [[value - low], [high - value]], fmt="o", color=colour)
             _label(axes, label, cost, value, colour)
-        axes.set(title=_PANELS[corpus], xscale="log", xmargin=0.14)
+        axes.set(title=_PANELS[corpus], xscale="log", xmargin=0.2)
         axes.set_xlabel(f"core-seconds for a document of {rates['texts', 'words']:.0f} words")
         axes.grid(alpha=0.25)
     limit = rates["default/bfloat16", "limit_gflops"] * 1e9 / cores
@@ -66,7 +68,10 @@ def main() -> None:
 
 
 def _label(axes: Any, label: str, cost: float, value: float, colour: str) -> None:
-    axes.annotate(label, (cost, value), (6, 3), textcoords="offset points", color=colour, size=9)
+    offset, side = _PLACES.get(label, ((6, 3), "left"))
+    axes.annotate(
+        label, (cost, value), offset, textcoords="offset points", ha=side, color=colour, size=9
+    )
 
 
 if __name__ == "__main__":

@@ -20,6 +20,8 @@ MIXED = [f"mixed_{size}" for size in (1, 2, 5, 10)]
 ANSWERS = ["answer", "with_question"]
 COMPARED = "causal", "e5", "perplexity", "length"
 PARTS = [f"causal/{part}" for part in ("fluency", "connection", "order", "novelty")]
+RATES = ["documents_per_second", *(f"ratio_to_{p}" for p in ("e5", "transformers", "openvino"))]
+RATES += ["percent_of_limit"]
 E5 = "e5/general/coherence"
 
 
@@ -223,18 +225,32 @@ def tv_score(name, row):
     ]
 
 
-def growth(name, task, *metrics):
+def growth(name, task, *metrics, **keys):
     """A metric has a row for each size of input, and a ratio has one."""
-    return [tuple(rows(name, task=task, metric=metric).value) for metric in metrics]
+    return [tuple(rows(name, task=task, metric=metric, **keys).value) for metric in metrics]
 
 
 def scaling(row):
-    name = "scaling" if row.name == "e5" else "default/scaling"
     task = "documents" if row.cells[0].startswith("documents") else "document_length"
-    return [
-        None,
-        *growth(name, task, "work_s", "work_ratio", "time_ratio", "memory_mb", "memory_ratio"),
-    ]
+    metrics = "work_s", "work_ratio", "time_ratio", "memory_mb", "memory_ratio"
+    return [None, *growth("scaling", task, *metrics, method=row.name)]
+
+
+def scoring(task, metrics, row):
+    return [values("scoring", task=task, method=row.name, metric=metric) for metric in metrics]
+
+
+def billion(row):
+    (rate,) = values("scoring", method=row.name, metric="documents_per_second")
+    (cores,) = values("scoring", metric="threads")
+    hours = 1e9 / rate * cores / 3600
+    return [[hours / 1000], [hours / 256 / 24], [hours * 0.04 / 1000]]
+
+
+def precision_moves(row):
+    metrics = "mean_coherence_move", "spearman_move", "largest_spearman_move"
+    keys = {"corpus": row.name, "task": row.cells[0]}
+    return [None, *(values("precision", metric=metric, **keys) for metric in metrics)]
 
 
 def corpus_size(row):
@@ -245,7 +261,7 @@ def corpus_size(row):
 
 def embedding_speed(row):
     return [
-        values("speed", method=row.name, task=f"embed/{name}", metric=metric)
+        values("embedding", method=row.name, task=f"embed/{name}", metric=metric)
         for name in ("gpt2", "e5", "minilm")
         for metric in ("sentences_per_second", "ratio_to_peer")
     ]
@@ -304,6 +320,10 @@ SOURCES = {
     ("tv-score", "ood"): functools.partial(tv_score, "ood"),
     ("tv-score", "ood-wordings"): functools.partial(tv_score, "ood-wordings"),
     ("speed", "Model"): scaling,
+    ("speed", "Scored by"): functools.partial(scoring, "score", RATES),
+    ("speed", "Command"): functools.partial(scoring, "start", ["seconds", "ratio_to_import"]),
+    ("speed", "Rated set"): precision_moves,
+    ("cluster", "Scored by"): billion,
     ("speed", "Sentences a second, and ratio"): embedding_speed,
     ("speed", "Block 1 accuracy, %, on 658 articles"): precision,
     ("sentences", "Segmenter"): segmenters,

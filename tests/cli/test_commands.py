@@ -232,9 +232,9 @@ def test_compare_pairs_by_id_whatever_the_order(command):
     texts = [{"id": n, "sentences": sentences} for n, sentences in enumerate(speeches(6, 5))]
     write("a.jsonl", texts)
     write("b.jsonl", texts[:0:-1])
-    (result,) = rows(command("compare a.jsonl b.jsonl --format json"))
+    (result,) = rows(command("compare a.jsonl b.jsonl --model fast --format json"))
     assert (result["pairs"], result["unpaired"], result["coherence"]["p_value"]) == (5, [1, 0], 1)
-    assert "0.000 [0.000, 0.000]" in command("compare a.jsonl b.jsonl").out
+    assert "0.000 [0.000, 0.000]" in command("compare a.jsonl b.jsonl --model fast").out
 
 
 @pytest.mark.slow

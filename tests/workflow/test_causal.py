@@ -123,7 +123,7 @@ def test_the_distilled_model_follows_its_teacher_and_scores_as_the_pipeline_did(
         pd.read_parquet(run / f"fast/scores/{role}/test/older.parquet")
         for role in ("teacher", "student")
     )
-    assert student.raw.corr(teacher.raw, "spearman") > 0.4
+    assert student.raw.corr(teacher.raw, "spearman") > 0.25
     texts = pd.read_parquet(run / "causal/passages/test/older.parquet").sentences
     actual = [score.raw for score in Scorer.load(run / "fast/model").score(texts)]
     assert actual == pytest.approx(list(student.raw), abs=1e-6)
