@@ -61,7 +61,8 @@ rule causal:
 rule fast:
     """A model like the fast one, distilled from a saved one, and its tables."""
     input:
-        rules.fast_model.output,
+        required(FAST, FAST_NEEDS, "fast.md"),
+        rules.fast_model.output if FAST else [],
         TABLES_OF["fast"],
 
 

@@ -27,7 +27,7 @@ _ESTIMATED = {
     "Command R (35B)": (35e9, 0.165),
     "Llama-3.1-70B": (70.6e9, 0.615),
 }
-_PLACES = {"perplexity": ((-4, -12), "right"), "Flan-T5-base": ((-6, -3), "right")}  # of labels
+_PLACES = {"perplexity": ((0, 3), "center"), "Flan-T5-base": ((-6, -3), "right")}  # of labels
 _PLACES |= dict.fromkeys(["Command R (35B)", "Llama-3.1-70B"], ((0, -16), "center"))
 _PANELS = {"mean": "Mean of eight rated sets", "newsroom": "Newsroom, which has published judges"}
 
@@ -51,7 +51,7 @@ def main() -> None:
             cost = cores / rates[timed, "documents_per_second"]
             colour = "tab:blue" if label in _OURS else "dimgrey"
             axes.errorbar(cost, value, [[value - low], [high - value]], fmt="o", color=colour)
-            _label(axes, label, cost, value, colour)
+            _label(axes, label, cost, high if label == "perplexity" else value, colour)
         axes.set(title=_PANELS[corpus], xscale="log", xmargin=0.2)
         axes.set_xlabel(f"core-seconds for a document of {rates['texts', 'words']:.0f} words")
         axes.grid(alpha=0.25)

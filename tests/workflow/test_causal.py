@@ -6,9 +6,10 @@ import pandas as pd
 import pytest
 import yaml
 
-from bridgescore import Scorer
+from bridgescore import InputError, Scorer
 from bridgescore.coherence.causal.causal_files import HeldOutMixings
 from bridgescore.evaluation.rewrites import copies
+from bridgescore.plan.causal import fast_scores
 from bridgescore.store import artifacts
 from samples import FOREIGN, GPT2, MINILM, speeches
 from workflows import snakemake
@@ -139,3 +140,9 @@ def test_the_distilled_model_follows_its_teacher_and_scores_as_the_pipeline_did(
 
 def test_the_run_passes_the_audit(run, command):
     assert "stale" not in command(f"audit {run} --format jsonl").out
+
+
+def test_the_target_fast_says_what_its_configuration_lacks(tmp_path):
+    assert "needs the key `causal.fast`" in snakemake(tmp_path, "-n", "fast", ok=False)
+    with pytest.raises(InputError, match="no domain is named 'poems'"):
+        fast_scores({"domains": {}, "fast": {"compared": ["poems"]}})

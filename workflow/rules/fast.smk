@@ -42,7 +42,9 @@ rule fast_generate:
 rule fast_teach:
     """The costly part: the teacher's values for each sentence of a set."""
     input:
-        lambda wildcards: plan.sources.model_files({"model": model_folder(FAST["teacher"])}),
+        lambda wildcards: (
+            plan.sources.model_files({"model": model_folder(FAST["teacher"])}) if FAST else []
+        ),
         passages=RUN / "causal/passages/{use}/{set}.parquet",
     output:
         RUN / "fast/teacher/{use}/{set}.parquet",
@@ -143,4 +145,4 @@ rule fast_score:
         " --device {resources.device}"
 
 
-FAST_SCORES = expand(rules.fast_score.output, zip, **causal.fast_scores(CAUSAL))
+FAST_SCORES = expand(rules.fast_score.output, zip, **FAST_SCORED)

@@ -29,6 +29,7 @@ try:
     FILTER = config.get("filter", {})
     FILTERED = filtering.shards(config)
     KEPT = filtering.with_json_lines(FILTERED)
+    FAST_SCORED = causal.fast_scores(config.get("causal", {}))
 except InputError as error:
     raise WorkflowError(str(error)) from None
 

@@ -1,6 +1,6 @@
 """The sets of passages of the target `causal`. A `use` and a name identify each."""
 
-from bridgescore.plan.config import Config
+from bridgescore.plan.config import Config, refuse
 from bridgescore.plan.experiments import Plan
 from bridgescore.plan.jobs import as_json
 
@@ -61,8 +61,14 @@ def fast_settings(causal: Config, *keys: str) -> str:
 
 def fast_scores(causal: Config) -> dict[str, list[str]]:
     """As `sets`, with a `role`: the student scores every tested set, and the teacher some."""
-    own = sets(causal, "test", "rated") if "fast" in causal else sets(causal)
-    compared = causal["fast"]["compared"] or list(causal["domains"]) if own["set"] else []
+    if "fast" not in causal:
+        return {"role": [], "use": [], "set": []}
+    own, compared = (
+        sets(causal, "test", "rated"),
+        causal["fast"]["compared"] or [*causal["domains"]],
+    )
+    if unknown := [name for name in compared if name not in causal["domains"]]:
+        refuse([f"causal.fast.compared: no domain is named '{name}'" for name in unknown])
     return {
         "role": ["student"] * len(own["set"]) + ["teacher"] * len(compared),
         "use": own["use"] + ["test"] * len(compared),

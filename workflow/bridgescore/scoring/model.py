@@ -86,7 +86,7 @@ class Model:
         """`copy` is a folder with the backbone. Afterwards, no network is needed."""
         if isinstance(self.coherence, DistilledCoherence):
             if device == "cuda" or self.backbone.precision == "float16":
-                raise InputError("a distilled model runs on the CPU, and not in float16")
+                raise InputError("a distilled model runs on the CPU, in int8, bfloat16 or float32")
             located = partial(hub.verified, self.backbone, self.weights_sha256, copy)
             reader = distilled.Reader(self.backbone, self.coherence.student, located)
             if copy:
