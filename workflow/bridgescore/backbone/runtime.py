@@ -42,8 +42,7 @@ class Compiled:
 
     def __init__(self, graph: Any, precision: str) -> None:
         self._graph, self._halved = graph, precision == "bfloat16"
-        capabilities = openvino.Core().get_property("CPU", "OPTIMIZATION_CAPABILITIES")
-        if self._halved and "BF16" not in capabilities:
+        if self._halved and not _has_bfloat16():
             log.warning("this processor lacks bfloat16 products, so float32 is used")
             self._halved = False
         self._by_process: dict[int, tuple[int, SimpleQueue[Any]]] = {}
@@ -83,6 +82,10 @@ class Compiled:
                 idle.put(compiled.create_infer_request())
             self._by_process[process] = streams, idle
         return self._by_process[process]
+
+
+def _has_bfloat16() -> bool:
+    return "BF16" in openvino.Core().get_property("CPU", "OPTIMIZATION_CAPABILITIES")
 
 
 def padded_length(length: int) -> int:

@@ -22,7 +22,7 @@ from bridgescore.evaluation.shuffles import ORIGINAL
 from bridgescore.scoring.model import assemble
 from bridgescore.stages.causal_fitting import bridge_of
 from bridgescore.stages.fast_passages import causal_teacher
-from bridgescore.store import artifacts, records
+from bridgescore.store import records
 
 _LONGEST = 256  # tokens of a sentence
 _HELD_OUT = 4  # every so many generated passages, one is kept for the last step
@@ -52,11 +52,7 @@ def fast_train(
                 columns = probed.values["fluency"], probed.values["log_probability"]
                 labelled.setdefault(use, []).extend(map(Labelled, sentences, *columns))
     domains = [
-        [
-            row["sentences"]
-            for row in artifacts.read_rows(path, "passages")
-            if row["perturbation"] == ORIGINAL
-        ]
+        causal_files.read_originals(path)
         for path in (*passages, *prose)
         if causal_files.named(path, "passages")[0] != "generated"
     ]

@@ -8,13 +8,12 @@ import pyarrow as pa
 
 from bridgescore.backbone.spec import BackboneSpec
 from bridgescore.coherence.causal import examples
-from bridgescore.coherence.causal.causal_files import named
+from bridgescore.coherence.causal.causal_files import named, read_copies, read_originals
 from bridgescore.coherence.causal.model import CausalCoherence
 from bridgescore.coherence.causal.reading import FEWEST_SENTENCES, Reader
 from bridgescore.corpus.sentences import all_sentences
 from bridgescore.errors import InputError
-from bridgescore.evaluation.rewrites import Copy, copies
-from bridgescore.evaluation.shuffles import ORIGINAL
+from bridgescore.evaluation.rewrites import copies
 from bridgescore.scoring.model import Model, chosen
 from bridgescore.stages.causal_passages import SCHEMA
 from bridgescore.store import artifacts, records
@@ -29,11 +28,7 @@ def fast_generate(
     from bridgescore.backbone.sampling import continued
 
     openers = [
-        [
-            row["sentences"][0]
-            for row in artifacts.read_rows(path, "passages")
-            if row["perturbation"] == ORIGINAL and len(row["sentences"][0].split()) <= _PROMPT_WORDS
-        ]
+        [first for first, *_ in read_originals(path) if len(first.split()) <= _PROMPT_WORDS]
         for path in passages
     ]
     turns = filter(None, (opener for turn in zip_longest(*openers) for opener in turn))
@@ -62,10 +57,10 @@ def fast_teach(*, passages: Path, settings: dict[str, Any], device: str, out: Pa
     teacher, coherence = causal_teacher(settings)
     use, name = named(passages, "passages")
     listed = [
-        (row["passage"], Copy(row["perturbation"], row["origins"], row["sentences"]))
-        for row in artifacts.read_rows(passages, "passages")
-        if len(row["sentences"]) >= FEWEST_SENTENCES
-        and (use != "distilling" or row["passage"] < settings["labelled"])
+        (number, copy)
+        for number, copy in read_copies(passages)
+        if len(copy.sentences) >= FEWEST_SENTENCES
+        and (use != "distilling" or number < settings["labelled"])
     ]
     reader = Reader(teacher.backbone, teacher.language, device)
     readings = reader([copy.sentences for _, copy in listed], {})

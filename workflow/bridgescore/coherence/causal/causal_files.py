@@ -101,13 +101,21 @@ def _passes(table: pa.Table, name: str) -> list[Pass]:
     return list(map(Pass, log_probabilities, states.reshape(len(table), 3, -1)))
 
 
-def read_examples(passages: Path, read: Path) -> Iterator[examples.Example]:
-    """Of the passages and copies that were long enough to be read."""
-    copies = [
+def read_copies(passages: Path) -> list[tuple[int, Copy]]:
+    """Each with its passage's number."""
+    return [
         (row["passage"], Copy(row["perturbation"], row["origins"], row["sentences"]))
         for row in artifacts.read_rows(passages, "passages")
     ]
-    return examples.read(named(passages, "passages")[1], copies, readings(read))
+
+
+def read_examples(passages: Path, read: Path) -> Iterator[examples.Example]:
+    """Of the passages and copies that were long enough to be read."""
+    return examples.read(named(passages, "passages")[1], read_copies(passages), readings(read))
+
+
+def read_originals(passages: Path) -> list[list[str]]:
+    return [copy.sentences for _, copy in read_copies(passages) if copy.perturbation == ORIGINAL]
 
 
 def read_values(path: Path) -> list[Probed]:
@@ -125,8 +133,7 @@ def read_values(path: Path) -> list[Probed]:
 
 def with_sentences(passages: Path, values: Path) -> Iterator[tuple[list[str], Probed]]:
     """The values of each passage, copy and start that has some, with its sentences."""
-    rows = artifacts.read_rows(passages, "passages")
-    texts = {(row["passage"], row["perturbation"]): row["sentences"] for row in rows}
+    texts = {(number, copy.perturbation): copy.sentences for number, copy in read_copies(passages)}
     for probed in read_values(values):
         perturbation = ORIGINAL if probed.perturbation == START else probed.perturbation
         yield texts[probed.passage, perturbation][: len(probed.values["tokens"])], probed
