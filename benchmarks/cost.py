@@ -1,7 +1,6 @@
 """Draw agreement with people against the cost of a document, from the published tables."""
 
-import argparse
-from pathlib import Path
+import sys
 from typing import Any
 
 import pandas as pd
@@ -33,8 +32,6 @@ _PANELS = {"mean": "Mean of eight rated sets", "newsroom": "Newsroom, which has 
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("-o", "--output", type=Path, default=PUBLISHED / "figures/cost.png")
     speed = pd.read_csv(PUBLISHED / "scoring.csv").query("task == 'score'")
     rates: Any = speed.set_index(["method", "metric"]).value
     files = "default/causal-ratings.csv", "fast/fast-ratings.csv", "judge.csv"
@@ -64,7 +61,7 @@ def main() -> None:
         _label(panels["newsroom"], label, cost, value, "tab:red")
     panels["newsroom"].legend(loc="lower left")
     panels["mean"].set_ylabel("Spearman's correlation with people")
-    figure.savefig(parser.parse_args().output, dpi=130)
+    figure.savefig(sys.stdout.buffer, format="png", dpi=130)
 
 
 def _label(axes: Any, label: str, cost: float, value: float, colour: str) -> None:

@@ -15,10 +15,10 @@ from bridgescore import Accuracy, InputError, Scorer, read
 from bridgescore.coherence.features.assessor import Embedding
 from bridgescore.coherence.features.model import Coherence
 from bridgescore.corpus.source import Text
-from bridgescore.plan.installation import SHIPPED
 from bridgescore.scoring import embedding_fit, model
 from bridgescore.scoring.documents import processed
 from bridgescore.scoring.holdout import Held
+from bridgescore.store.installation import SHIPPED
 
 
 def shipped(texts: Iterable[Text]) -> Iterator[Accuracy]:

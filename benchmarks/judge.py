@@ -18,9 +18,9 @@ from bridgescore.arrays import Array
 from bridgescore.backbone.tokens import batches
 from bridgescore.coherence.causal.causal_files import listed
 from bridgescore.evaluation.bootstrap import interval
-from bridgescore.plan.installation import presets
 from bridgescore.report.tables.causal import correlations
 from bridgescore.store.files import fingerprint
+from bridgescore.store.installation import presets
 from runs import HEADER, row
 
 MODEL = "google/flan-t5-base"

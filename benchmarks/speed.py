@@ -28,7 +28,6 @@ from bridgescore.evaluation.selection import HeldOut
 from bridgescore.plan.config import Config
 from bridgescore.scoring.documents import segmented
 from bridgescore.store import artifacts, loading
-from bridgescore.store.files import write_text
 from limits import seconds
 from peers import Peers
 from runs import HEADER, ROOT, row, timed
@@ -130,14 +129,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data-dir", type=Path, help="as for the preset local")
     parser.add_argument("--device", choices=list(_FAST), default="cpu")
-    parser.add_argument("-o", "--output", type=Path, default=ROOT / "results/published/speed.csv")
     arguments = parser.parse_args()
-    lines = []
     with tempfile.TemporaryDirectory() as scratch:
         for line in rows(Path(scratch), arguments.data_dir, arguments.device):
             print(line, flush=True)
-            lines.append(f"{line}\n")
-    write_text(arguments.output, "".join(lines))
 
 
 if __name__ == "__main__":

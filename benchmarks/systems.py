@@ -27,10 +27,10 @@ from bridgescore.coherence.causal.reading import FEWEST_SENTENCES, Reader
 from bridgescore.corpus.configured import rating, texts
 from bridgescore.evaluation.bootstrap import interval, weightings
 from bridgescore.plan.config import load
-from bridgescore.plan.installation import ROOT, presets
 from bridgescore.plan.sources import Sources
 from bridgescore.scoring.documents import segmented
 from bridgescore.scoring.model import chosen
+from bridgescore.store.installation import ROOT, presets
 from runs import HEADER, row
 
 SETS = "newsroom", "openmeva-roc", "summeval", "hanna", "openmeva-wp"

@@ -8,7 +8,7 @@ import torch
 
 import bridgescore
 from bridgescore import Scorer
-from bridgescore.plan.installation import SHIPPED
+from bridgescore.store.installation import SHIPPED
 from samples import DOC, FOREIGN, STORY
 
 # A release that moves one of these has changed users' numbers, and must change the signature.

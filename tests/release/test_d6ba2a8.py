@@ -10,8 +10,8 @@ import pytest
 
 from bridgescore import OODDetector, Score, Scorer
 from bridgescore.plan.config import full_schema
-from bridgescore.plan.installation import presets
 from bridgescore.store import records
+from bridgescore.store.installation import presets
 from samples import RELEASE, ROOT
 from workflows import planned, released_run, snakemake
 

@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from bridgescore import InputError, Scorer
-from bridgescore.plan.installation import SHIPPED
+from bridgescore.store.installation import SHIPPED
 from samples import FAULTY, GARBLED, REPORT, ROOT, STORY
 
 pytestmark = pytest.mark.slow

@@ -5,8 +5,8 @@ import pytest
 
 from bridgescore import InputError, Scorer
 from bridgescore.backbone import hub
-from bridgescore.plan.installation import SHIPPED
 from bridgescore.scoring.model import FILES, chosen
+from bridgescore.store.installation import SHIPPED
 from samples import DOC, E5, GPT2, SMOL
 
 

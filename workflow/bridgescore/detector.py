@@ -18,7 +18,7 @@ from bridgescore.ood import fitting, model
 from bridgescore.ood.prompts import Asking, Prompt
 from bridgescore.registry.ood_methods import DEFAULT, FALSE_ALARM_RATE, METHODS
 from bridgescore.scoring import arguments
-from bridgescore.scoring.arguments import Device, Input, PathLike
+from bridgescore.scoring.arguments import Device, Input, PathLike, Precision
 from bridgescore.scoring.results import OODScore
 
 _TRUNCATED = "truncated: the prompt was too long for the backbone, and only its start was read"
@@ -52,12 +52,14 @@ class OODDetector:
         groups: Iterable[object] | None = None,
         device: Device = "auto",
         progress: bool = False,
+        precision: Precision = "float32",
     ) -> "OODDetector":
         """From a few hundred in-distribution prompts, of which a third set the threshold.
 
         `backbone` is a causal language model: a Hugging Face name or a folder. It is not trained.
         Each prompt takes the place of `{prompt}` in `template`. `groups` has a value for each
         prompt, such as its author; those with equal values are fitted on or held out together.
+        The detector keeps the `precision`, and scores in it too.
         """
         fitted = fitting.from_texts(
             arguments.grouped(arguments.texts(prompts, prompts=True), groups),
@@ -67,6 +69,7 @@ class OODDetector:
             method=method,
             rate=float(false_alarm_rate),
             device=arguments.device(device),
+            precision=precision,
             progress=progress,
         )
         return cls(fitted, device)

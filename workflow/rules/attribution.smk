@@ -1,5 +1,7 @@
 # Who wrote a text, and which domain it is from.
 
+DETECTORS_MEMORY = memory_for(lambda _: [BASELINES["language_model"], BASELINES["mask_model"]])
+
 
 rule pair:
     """One human and one machine answer to each question; mark like lengths, and the sample."""
@@ -54,6 +56,7 @@ rule score_detectors:
         ENVIRONMENT
     threads: 1024
     resources:
+        mem_mb=DETECTORS_MEMORY,
         model_cache=str(CACHE / "language-models"),
         device=config["embedding"]["device"],
     params:
@@ -85,6 +88,7 @@ rule cost:
         ENVIRONMENT
     threads: 1024  # for torch; numpy gets one, as its idle threads would spin against these
     resources:
+        mem_mb=DETECTORS_MEMORY,
         device=config["embedding"]["device"],
     params:
         settings=lambda wildcards: as_json(

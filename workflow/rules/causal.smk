@@ -15,7 +15,7 @@ use rule fetch_backbone as fetch_causal_backbone with:
     log:
         LOGS / "fetch_causal_backbone.log",
     params:
-        settings=lambda wildcards: as_json(CAUSAL["backbone"]),
+        settings=lambda wildcards: as_json(CAUSAL["backbone"], NAMING),
 
 
 rule causal_list:
@@ -47,6 +47,7 @@ rule causal_read:
     conda:
         ENVIRONMENT
     resources:
+        mem_mb=memory_for(lambda wildcards: [CAUSAL["backbone"]]),
         device=config["embedding"]["device"],
     params:
         settings=lambda wildcards: causal.reading_settings(CAUSAL, wildcards.use),

@@ -13,9 +13,7 @@ rule fetch_backbone:
     conda:
         ENVIRONMENT
     params:
-        settings=lambda wildcards: as_json(
-            config["backbones"][wildcards.backbone], ["model", "revision"]
-        ),
+        settings=lambda wildcards: as_json(config["backbones"][wildcards.backbone], NAMING),
     shell:
         "python -m bridgescore.stages fetch_backbone --log {log:q} --out {output:q}"
         " --settings {params.settings:q}"
@@ -29,7 +27,7 @@ use rule fetch_backbone as fetch_baseline_model with:
     log:
         LOGS / "fetch_baseline_model/{use}.log",
     params:
-        settings=lambda wildcards: as_json(BASELINES[wildcards.use]),
+        settings=lambda wildcards: as_json(BASELINES[wildcards.use], NAMING),
 
 
 rule embed:
@@ -48,6 +46,7 @@ rule embed:
     threads: 1024
     # These do not change the vectors, and a changed resource reruns nothing.
     resources:
+        mem_mb=memory_for(lambda wildcards: [config["backbones"][wildcards.backbone]]),
         embedding_cache=str(CACHE / "embeddings"),
         device=config["embedding"]["device"],
         token_budget=config["embedding"].get("token_budget", 0),

@@ -56,6 +56,7 @@ rule score_perplexity:
         ENVIRONMENT
     threads: 1024
     resources:
+        mem_mb=memory_for(lambda wildcards: [BASELINES["language_model"]]),
         model_cache=str(CACHE / "language-models"),
         device=config["embedding"]["device"],
     shell:

@@ -1,8 +1,18 @@
 # TV Score: docs/tv-score.md. The in-distribution set is split `by` rows, as in the paper, or by wordings.
+# `by` may also name one of `ood.tasks`, whose sets go to a model that is not fine-tuned.
 
 TUNED = RUN / "ood/{by}/{model}/seed{seed}"
-OOD_SETS = list(OOD.get("sets", []))
-IN_DISTRIBUTION = [name for name in OOD_SETS if OOD["sets"][name]["shift"] == "in"]
+OOD_MEMORY = memory_for(lambda wildcards: [OOD["models"][wildcards.model]])
+
+
+def answering_model(wildcards):
+    source = rules.fetch_ood_model if wildcards.by in OOD_TASKS else rules.ood_tune
+    return expand(source.output, **wildcards)
+
+
+def of_each_set(pattern, wildcards, shifts=("in", "near", "far")):
+    sets = plan.sources.sets(wildcards.by)
+    return expand(pattern, set=[n for n in sets if sets[n]["shift"] in shifts], **wildcards)
 
 
 use rule fetch_backbone as fetch_ood_model with:
@@ -13,13 +23,13 @@ use rule fetch_backbone as fetch_ood_model with:
     log:
         LOGS / "fetch_ood_model/{model}.log",
     params:
-        settings=lambda wildcards: as_json(OOD["models"][wildcards.model]),
+        settings=lambda wildcards: as_json(OOD["models"][wildcards.model], NAMING),
 
 
 rule ood_questions:
     """Read the sets of questions, leave out repeats, and split them."""
     input:
-        plan.sources.question_files(),
+        lambda wildcards: plan.sources.question_files(wildcards.by),
     output:
         RUN / "ood/{by}/questions.parquet",
     log:
@@ -28,7 +38,9 @@ rule ood_questions:
         ENVIRONMENT
     params:
         settings=lambda wildcards: as_json(
-            OOD | {"sets": plan.sources.questions()}, ["sets", "sample"]
+            OOD.get("tasks", {}).get(wildcards.by, OOD)
+            | {"sets": plan.sources.questions(wildcards.by)},
+            ["sets", "sample", "words"],
         ),
     shell:
         "python -m bridgescore.stages ood_questions --log {log:q} --out {output:q}"
@@ -48,11 +60,13 @@ rule ood_tune:
         ENVIRONMENT
     threads: 1024
     resources:
+        mem_mb=OOD_MEMORY,
         device=config["embedding"]["device"],
     params:
         prompting=lambda wildcards: as_json(OOD, ["template", "new_tokens", "averaged"]),
         settings=lambda wildcards: as_json(
-            OOD, ["learning_rate", "epochs", "batch_size", "mixed_precision"]
+            OOD | OOD["models"][wildcards.model],
+            ["learning_rate", "epochs", "batch_size", "mixed_precision", "lora_rank"],
         ),
     shell:
         "python -m bridgescore.stages ood_tune --log {log:q} --out {output:q}"
@@ -65,7 +79,7 @@ rule ood_generate:
     """Answer one set's questions, and keep each layer's mean state."""
     input:
         questions=rules.ood_questions.output,
-        model=rules.ood_tune.output,
+        model=answering_model,
     output:
         TUNED / "generations/{set}.parquet",
     log:
@@ -74,6 +88,7 @@ rule ood_generate:
         ENVIRONMENT
     threads: 1024
     resources:
+        mem_mb=OOD_MEMORY,
         device=config["embedding"]["device"],
         token_budget=config["embedding"].get("token_budget", 1024),
     shell:
@@ -86,7 +101,7 @@ rule ood_dropout:
     """Baseline: read one set's answers again, several times, with dropout on."""
     input:
         generations=rules.ood_generate.output,
-        model=rules.ood_tune.output,
+        model=answering_model,
     output:
         TUNED / "dropout/{set}.parquet",
     log:
@@ -95,6 +110,7 @@ rule ood_dropout:
         ENVIRONMENT
     threads: 1024
     resources:
+        mem_mb=OOD_MEMORY,
         device=config["embedding"]["device"],
     params:
         settings=lambda wildcards: as_json(OOD, ["dropout_passes", "mixed_precision"]),
@@ -104,16 +120,43 @@ rule ood_dropout:
         " --settings {params.settings:q} --device {resources.device}"
 
 
+rule ood_authors:
+    """TV Score under its authors' protocol: no template, and the last checkpoint."""
+    input:
+        plan.sources.question_files(),
+        questions=rules.ood_questions.output,
+        model=rules.ood_tune.output,
+    output:
+        TUNED / "authors.parquet",
+    log:
+        LOGS / "ood_authors/{by}/{model}/seed{seed}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1024
+    resources:
+        mem_mb=OOD_MEMORY,
+        device=config["embedding"]["device"],
+        token_budget=config["embedding"].get("token_budget", 1024),
+    params:
+        settings=lambda wildcards: as_json({"sets": plan.sources.questions()}),
+    shell:
+        "python -m bridgescore.stages ood_authors --log {log:q} --out {output:q}"
+        " --questions {input.questions:q} --model {input.model:q} --settings {params.settings:q}"
+        " --device {resources.device} --token-budget {resources.token_budget}"
+
+
 rule ood_fit:
     """Each method's Gaussians, from the states of the training questions."""
     input:
-        expand(rules.ood_generate.output, set=IN_DISTRIBUTION, allow_missing=True),
+        lambda wildcards: of_each_set(rules.ood_generate.output, wildcards, ["in"]),
     output:
         TUNED / "gaussians.safetensors",
     log:
         LOGS / "ood_fit/{by}/{model}/seed{seed}.log",
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=OOD_MEMORY,
     params:
         settings=lambda wildcards: as_json(OOD, ["shrinkage"]),
     shell:
@@ -125,11 +168,14 @@ rule ood_score:
     """Every method's score of every question that was not trained on."""
     input:
         gaussians=rules.ood_fit.output,
-        generations=expand(rules.ood_generate.output, set=OOD_SETS, allow_missing=True),
+        generations=lambda wildcards: of_each_set(rules.ood_generate.output, wildcards),
         entropies=lambda wildcards: (
-            expand(rules.ood_dropout.output, set=OOD_SETS, allow_missing=True)
-            if OOD["dropout_passes"] and wildcards.by == "rows"
+            of_each_set(rules.ood_dropout.output, wildcards)
+            if OOD["dropout_passes"] and wildcards.by != "wordings"
             else []
+        ),
+        authors=lambda wildcards: (
+            expand(rules.ood_authors.output, **wildcards) if wildcards.by == "rows" else []
         ),
     output:
         TUNED / "scores.parquet",
@@ -137,10 +183,12 @@ rule ood_score:
         LOGS / "ood_score/{by}/{model}/seed{seed}.log",
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=OOD_MEMORY,
     shell:
         "python -m bridgescore.stages ood_score --log {log:q} --out {output:q}"
         " --gaussians {input.gaussians:q} --generations {input.generations:q}"
-        " --entropies {input.entropies:q}"
+        " --entropies {input.entropies:q} --authors {input.authors:q}"
 
 
 rule ood_figures:

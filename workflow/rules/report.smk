@@ -102,6 +102,12 @@ DATA = {
         "tv-score.md",
         ON_QUESTIONS,
     ),
+    "ood-tasks": lambda groups: TableData(
+        expand(rules.ood_score.output, by=OOD_TASKS, model=OOD_MODELS, seed=SEEDS[:1]),
+        "the key `ood.tasks`, which the preset ood-demo has",
+        "ood-tasks.md",
+        ON_QUESTIONS | {"note": "", "seeds": 1},
+    ),
     "causal": lambda groups: TableData(
         (
             [*rules.causal_score.output, *expand(rules.causal_baseline.output, zip, **TESTED_SETS)]

@@ -17,8 +17,8 @@ from bridgescore.errors import InputError
 from bridgescore.plan import causal, filtering, jobs, methods, recovery
 from bridgescore.plan.config import load
 from bridgescore.plan.experiments import USES, Plan, backbone_of, encoder_of
-from bridgescore.plan.installation import import_folder, model_folder
-from bridgescore.plan.jobs import TableData, as_json, columns, required
+from bridgescore.store.installation import import_folder, model_folder
+from bridgescore.plan.jobs import TableData, as_json, columns, memory_for, required
 from bridgescore.registry.figures import FIGURES, OOD_FIGURES, OOD_SUMMARIES, SUMMARIES
 from bridgescore.registry.methods import METHODS
 from bridgescore.registry.tables import BY_NAME, BY_RULE
@@ -47,8 +47,10 @@ SHARDS = config["embedding"]["shards"]
 BASELINES = config["baselines"]
 OOD = config.get("ood", {})
 OOD_MODELS = list(OOD.get("models", []))
+OOD_TASKS = list(OOD.get("tasks", []))
 CAUSAL = config.get("causal", {})
 SCORED = plan.scored()
+NAMING = ["model", "revision"]  # the keys that say which model to fetch
 
 # Lists of (corpus, model).
 WITHIN = plan.results("within")
@@ -78,7 +80,7 @@ onstart:
 
 # Jobs run the package that Snakemake imported, wherever the working directory is. Without
 # conda they also use Snakemake's own Python, so its environment need not be activated.
-prefix = "set -euo pipefail; "
+prefix = f"set -euo pipefail; export {jobs.DEVICE}={config['embedding']['device']}; "
 if DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method:
     prefix += f"export PYTHONPATH={shlex.quote(str(import_folder()))}; "
 else:
@@ -98,7 +100,7 @@ wildcard_constraints:
     set="[^/]+",
     shard=r"\d+",
     shards=r"\d+",
-    by="rows|wordings",
+    by="|".join(["rows", "wordings", *map(re.escape, OOD_TASKS)]),
 
 
 def output_folder(wildcards, output):

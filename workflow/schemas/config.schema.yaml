@@ -115,7 +115,13 @@ properties:
       sample: {$ref: "#/$defs/count"}
       models:
         $ref: "#/$defs/named"
-        additionalProperties: {$ref: "#/$defs/pretrained"}
+        additionalProperties: {$ref: "#/$defs/tuned"}
+      tasks:
+        type: object
+        propertyNames:
+          $ref: "#/$defs/name"
+          not: {enum: [rows, wordings, backbones], description: "a folder of the run has this name"}
+        additionalProperties: {$ref: "#/$defs/task"}
       template:
         type: string
         pattern: "^(?![\\s\\S]*\\{prompt\\}[\\s\\S]*\\{prompt\\})[\\s\\S]*\\{prompt\\}"
@@ -269,9 +275,18 @@ $defs:
     type: object
     additionalProperties: false
     required: [model]
-    properties:
+    properties: &pretrained
       model: {type: string, minLength: 1}
       revision: {type: string}
+      memory_gb: {type: number, exclusiveMinimum: 0}
+
+  tuned:
+    type: object
+    additionalProperties: false
+    required: [model]
+    properties:
+      <<: *pretrained
+      lora_rank: {$ref: "#/$defs/count"}
 
   corpus:
     type: object
@@ -330,19 +345,40 @@ $defs:
     required: [shift]
     dependentRequired: {url: [sha256], package: [path]}
     properties:
-      <<: *any_source
-      shift: {enum: [in, near, far]}
+      <<: &any_set
+        <<: *any_source
+        shift: {enum: [in, near, far]}
+        text_field: {type: string, default: question}
       format: {}
-      text_field: {type: string, default: question}
       answer_field: {type: string, default: answer}
+
+  task:
+    type: object
+    additionalProperties: false
+    required: [sets]
+    properties:
+      sample: {$ref: "#/$defs/count"}
+      words: {$ref: "#/$defs/count"}
+      sets:
+        $ref: "#/$defs/named"
+        additionalProperties: {$ref: "#/$defs/prompts"}
+
+  prompts:
+    type: object
+    additionalProperties: false
+    required: [shift]
+    dependentRequired: {url: [sha256], package: [path]}
+    properties:
+      <<: *any_set
+      format: {}
+      group_field: {type: string}
 
   backbone:
     type: object
     additionalProperties: false
     required: [model]
     properties:
-      model: {type: string, minLength: 1}
-      revision: {type: string}
+      <<: *pretrained
       pooling: {enum: [eot, mean], default: mean}
       layer: {type: integer, default: -1}
       max_tokens: {type: integer, minimum: 8, default: 512}

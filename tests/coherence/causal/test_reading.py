@@ -19,9 +19,9 @@ from bridgescore.coherence.causal.canonical import caseless
 from bridgescore.coherence.causal.features import window_features, wording
 from bridgescore.coherence.causal.network import Network
 from bridgescore.coherence.causal.reading import Pass, Reader, Reading, spans
-from bridgescore.plan.installation import SHIPPED
 from bridgescore.scoring import model
 from bridgescore.store import records
+from bridgescore.store.installation import SHIPPED
 from samples import STORY, tiny_model
 
 

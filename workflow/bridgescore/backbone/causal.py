@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import torch
 
 from bridgescore.backbone.devices import chosen_device
+from bridgescore.backbone.memory import moved, reported
 from bridgescore.backbone.pretrained import load_causal
 from bridgescore.backbone.spec import BackboneSpec, Surprise
 
@@ -13,7 +14,7 @@ class CausalModel:
     def __init__(self, spec: BackboneSpec, device: str = "auto") -> None:
         self._tokenizer, model, self.window = load_causal(spec)
         self.device = chosen_device(device)
-        self._model = model.to(self.device)
+        self._name, self._model = spec.model, moved(model, self.device)
         starts = (self._tokenizer.bos_token_id, self._tokenizer.eos_token_id)
         self._start = [token for token in starts if token is not None][:1]
 
@@ -22,8 +23,9 @@ class CausalModel:
         given = self._start + self._encode(context)
         ids = given + self._encode(f" {text}" if context else text)
         sums = torch.zeros(3, dtype=torch.float64)
-        for start, first, end in self._windows(len(given), len(ids)):
-            sums += self._sums(ids[start:end], end - first, moments)
+        with reported(self._name):
+            for start, first, end in self._windows(len(given), len(ids)):
+                sums += self._sums(ids[start:end], end - first, moments)
         return Surprise(len(ids) - len(given), *sums.tolist())
 
     def _encode(self, text: str) -> list[int]:

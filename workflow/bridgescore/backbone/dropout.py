@@ -6,6 +6,7 @@ from typing import Any
 import torch
 
 from bridgescore.backbone.generation import Generator
+from bridgescore.backbone.memory import Batching
 from bridgescore.errors import InputError
 from bridgescore.store.seeding import generator
 
@@ -15,6 +16,7 @@ _RATE = 0.1  # GPT-2's, for a model that was trained with none
 class Dropout:
     def __init__(self, answerer: Generator, passes: int, seed: int) -> None:
         self._answerer, self._passes, self._seed = answerer, passes, seed
+        self._batching = Batching(answerer.model.name_or_path)
         _switch_on(answerer.model)
 
     @torch.inference_mode()
@@ -23,9 +25,13 @@ class Dropout:
         ids = self._answerer.frame(prompt)[0] + list(answer_ids[:-1])
         # A prompt's passes are a batch of their own, so its masks depend on no other prompt.
         torch.manual_seed(int(generator("dropout", self._seed, prompt).integers(2**62)))
-        copies = torch.tensor([ids] * self._passes, device=self._answerer.device)
-        logits = self._answerer.model(input_ids=copies, logits_to_keep=len(answer_ids)).logits
-        mean = logits.float().softmax(dim=-1).mean(dim=0)
+
+        def chances(copies: Sequence[list[int]]) -> list[torch.Tensor]:
+            tokens = torch.tensor(copies, device=self._answerer.device)
+            logits = self._answerer.model(input_ids=tokens, logits_to_keep=len(answer_ids)).logits
+            return list(logits.float().softmax(dim=-1).cpu())
+
+        mean = torch.stack(self._batching.map(chances, [ids] * self._passes)).mean(dim=0)
         return float(torch.special.entr(mean).sum(dim=-1).mean())
 
 

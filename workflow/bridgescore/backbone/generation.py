@@ -6,6 +6,8 @@ from typing import Any
 import torch
 
 from bridgescore.backbone.devices import chosen_device
+from bridgescore.backbone.memory import Batching, moved
+from bridgescore.backbone.padded import replace_products
 from bridgescore.backbone.pretrained import cache_name, load_causal
 from bridgescore.backbone.spec import BackboneSpec, Generation, Prompting
 from bridgescore.backbone.tokens import PromptTokenizer, batches
@@ -21,8 +23,11 @@ class Generator:
         token_budget: int = 2048,
     ) -> None:
         self.tokenizer, model, window = load_causal(spec)
-        self.device = chosen_device(device)
-        self.model = model.to(self.device)
+        self.device = chosen_device(spec.device(device))
+        self.model, self._batching = moved(model, self.device), Batching(spec.model)
+        self._is_int8 = spec.precision == "int8"
+        if self._is_int8:
+            replace_products(model, spec.precision, self.device)
         self.frame = PromptTokenizer(self.tokenizer, prompting, window)
         self._prompting, self._budget = prompting, token_budget
         self._cache = cache_name(model, spec.model)
@@ -35,13 +40,15 @@ class Generator:
         """A result for each prompt, in order. Its batch changes it by rounding alone."""
         framed = [self.frame(prompt) for prompt in prompts]
         results: dict[int, Generation] = {}
-        for batch in batches([len(ids) for ids, _ in framed], self._budget):
-            results |= zip(batch, self._batch([framed[row] for row in batch]), strict=True)
+        # Padding changes the last digits, and rounding to int8 would enlarge that.
+        for batch in batches([len(ids) for ids, _ in framed], self._budget, equal=self._is_int8):
+            generations = self._batching.map(self._batch, [framed[row] for row in batch])
+            results |= zip(batch, generations, strict=True)
             advance(len(batch))
         return [results[row] for row in range(len(prompts))]
 
     @torch.inference_mode()
-    def _batch(self, framed: list[tuple[list[int], bool]]) -> list[Generation]:
+    def _batch(self, framed: Sequence[tuple[list[int], bool]]) -> list[Generation]:
         # With the padding on the left, every row's next token comes from the last column.
         width = max(len(ids) for ids, _ in framed)
         padded = [[-1] * (width - len(ids)) + ids for ids, _ in framed]
@@ -49,6 +56,11 @@ class Generator:
         mask = (tokens >= 0).long()
         output = self._forward(tokens.clamp(min=0), mask, None)
         prompts = torch.stack([_mean(layer, mask) for layer in output.hidden_states], dim=1).cpu()
+        firsts = torch.arange(len(framed), device=self.device), mask.argmax(dim=1)
+        first, last = (
+            torch.stack([layer[at] for layer in output.hidden_states], dim=1).float().cpu()
+            for at in (firsts, (slice(None), -1))
+        )
 
         answers: list[list[int]] = [[] for _ in framed]
         logs: list[list[float]] = [[] for _ in framed]
@@ -69,15 +81,17 @@ class Generator:
             mask = torch.nn.functional.pad(mask[going], (0, 1), value=1)
             output = self._forward(chosen[going, None], mask, output[self._cache])
 
+        steps = [min(len(row), self._prompting.averaged) for row in logs]
         return [
             Generation(
                 answer=self.tokenizer.decode([t for t in answers[row] if t not in self._ends]),
                 answer_ids=answers[row],
                 log_probabilities=logs[row],
-                answer_states=sums[row].numpy() / min(len(logs[row]), self._prompting.averaged),
+                answer_states=sums[row].numpy() / steps[row],
                 prompt_states=prompts[row].numpy(),
                 prompt_tokens=len(ids),
                 truncated=truncated,
+                authors_states=(sums[row] - last[row] + first[row]).numpy() / steps[row],
             )
             for row, (ids, truncated) in enumerate(framed)
         ]

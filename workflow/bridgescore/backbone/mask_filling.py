@@ -1,12 +1,14 @@
 """Variants of a text: a few of its words masked, and written anew by a T5 model."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 import torch
 import transformers
 
 from bridgescore.backbone.devices import chosen_device
+from bridgescore.backbone.memory import Batching, moved
 from bridgescore.backbone.pretrained import load
 from bridgescore.backbone.spec import BackboneSpec
 from bridgescore.errors import InputError
@@ -39,7 +41,7 @@ def substituted(words: list[str], starts: list[int], fills: dict[int, str]) -> s
 class MaskFiller:
     def __init__(self, spec: BackboneSpec, device: str = "auto") -> None:
         self._tokenizer, model = load(spec, transformers.AutoModelForSeq2SeqLM)
-        self._model = model.to(chosen_device(device))
+        self._model, self._batching = moved(model, chosen_device(device)), Batching(spec.model)
         if "<extra_id_0>" not in self._tokenizer.get_vocab():
             raise InputError(f"model '{spec.model}' cannot fill masks, as T5 can")
 
@@ -53,12 +55,12 @@ class MaskFiller:
         filled = [
             piece
             for start in range(0, len(masked), _BATCH)
-            for piece in self._filled(masked[start : start + _BATCH])
+            for piece in self._batching.map(self._filled, masked[start : start + _BATCH])
         ]
         return [" ".join(filled[at : at + len(parts)]) for at in range(0, len(filled), len(parts))]
 
     @torch.inference_mode()
-    def _filled(self, masked: list[tuple[list[str], list[int]]]) -> list[str]:
+    def _filled(self, masked: Sequence[tuple[list[str], list[int]]]) -> list[str]:
         most = max(len(starts) for _, starts in masked)
         sentinels = {number: f"<extra_id_{number}>" for number in range(most + 1)}
         prompts = [

@@ -11,7 +11,8 @@ import transformers
 
 from bridgescore.backbone import bert_gpt2, graph
 from bridgescore.backbone.devices import chosen_device
-from bridgescore.backbone.padded import SMALLER, Padded
+from bridgescore.backbone.memory import SMALLER
+from bridgescore.backbone.padded import Padded
 from bridgescore.backbone.pretrained import load
 from bridgescore.backbone.spec import POOLINGS, BackboneSpec, Embedded
 from bridgescore.backbone.tokens import SentenceTokenizer, Tokens, batches
@@ -51,11 +52,8 @@ class Backbone:
             largest = graph.largest_weight() if spec.precision == "int8" else None
             built = bert_gpt2.built(model.config.to_dict(), weights, layer, largest)
             self._pool = bert_gpt2.Pooling(built, spec.precision)
-            return
-        try:
+        else:
             self._pool = Padded(model, layer, spec.precision, self.device)
-        except torch.OutOfMemoryError as error:
-            raise InputError(f"model '{spec.model}' does not fit in memory: {SMALLER}") from error
 
     def embed(
         self, sentences: Sequence[str], advance: Callable[[int], object] = lambda count: None

@@ -8,14 +8,12 @@ from torch.nn.functional import cross_entropy
 from transformers.pytorch_utils import Conv1D
 
 from bridgescore.backbone.matmul import Float32, Int8, keep_freed_memory, parts
+from bridgescore.backbone.memory import SMALLER, Batching, moved
 from bridgescore.backbone.spec import BackboneSpec, Read
 from bridgescore.backbone.tokens import Tokens
-from bridgescore.errors import InputError
-
-SMALLER = "use the `precision` float16, a larger GPU, or the `device` cpu"
 
 
-def _replace_products(model: Any, precision: str, device: str) -> None:
+def replace_products(model: Any, precision: str, device: str) -> None:
     if device == "cpu" and precision in ("float32", "int8"):
         keep_freed_memory()
         # The module stays, as some models read its weight; so a copy would double the memory.
@@ -28,9 +26,9 @@ def _replace_products(model: Any, precision: str, device: str) -> None:
 class Padded:
     def __init__(self, model: Any, layer: int, precision: str, device: str) -> None:
         """`layer` counts from 0, the token embeddings. Attention is fused where it can be."""
-        self._model, self._layer, self._device = model.to(device), layer, device
+        self._model, self._layer, self._device = moved(model, device, SMALLER), layer, device
         self._last = layer == model.config.get_text_config().num_hidden_layers
-        _replace_products(model, precision, device)
+        replace_products(model, precision, device)
 
     def __call__(self, batch: Sequence[Tokens]) -> dict[str, torch.Tensor]:
         """Each pooling of each sentence, in float32 and still on the device."""
@@ -60,15 +58,12 @@ class PaddedCausal:
     def __init__(
         self, model: Any, prefix: list[int], kept: Sequence[int], spec: BackboneSpec, device: str
     ) -> None:
-        self._model, self._prefix, self._device = model.to(device), prefix, device
-        self._kept, self._name = kept, spec.model
-        _replace_products(model, spec.precision, device)
+        self._model, self._prefix, self._device = moved(model, device, SMALLER), prefix, device
+        self._kept, self._batching = kept, Batching(spec.model, SMALLER)
+        replace_products(model, spec.precision, device)
 
     def __call__(self, batch: Sequence[Sequence[int]]) -> list[Read]:
-        try:
-            return self._read(batch)
-        except torch.OutOfMemoryError as error:
-            raise InputError(f"model '{self._name}' ran out of memory: {SMALLER}") from error
+        return self._batching.map(self._read, batch)
 
     @torch.inference_mode()
     def _read(self, batch: Sequence[Sequence[int]]) -> list[Read]:

@@ -94,3 +94,4 @@ class Generation:
     prompt_states: Array  # the mean over the tokens of the prompt and its template
     prompt_tokens: int
     truncated: bool  # the prompt's end was cut, to leave room for the answer
+    authors_states: Array  # as the answer's, with the prompt's first token in place of its last

@@ -1,19 +1,24 @@
 """Fine-tune a causal model on prompts and their answers."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import torch
 
 from bridgescore.backbone.generation import Generator
+from bridgescore.backbone.lora import Adapters
+from bridgescore.backbone.memory import LARGER, Batching, reported
 from bridgescore.errors import InputError
 from bridgescore.store.seeding import generator
 
 Example = tuple[str, str]  # a prompt and its answer
+Batch = Sequence[list[int]]
 
 _WARM_UP, _CLIP = 10, 0.3  # steps, and the gradient's norm; both are the authors'
 _POOL = 8  # batches whose examples are sorted by length together, so that little is padding
+_ADVICE = f"give it a `lora_rank`, or {LARGER}"
 
 
 @dataclass(frozen=True)
@@ -22,6 +27,13 @@ class Tuning:
     epochs: int
     batch_size: int
     mixed_precision: bool = False  # products in bfloat16; the weights stay in float32
+    lora_rank: int = 0  # 0 trains every weight
+
+
+class Epoch(NamedTuple):
+    training: float  # the loss, per token
+    validation: float
+    weights: Callable[[], dict[str, torch.Tensor]]  # until the next epoch begins
 
 
 def tune(
@@ -30,39 +42,54 @@ def tune(
     validation: Sequence[Example],
     settings: Tuning,
     seed: int,
-) -> Iterator[tuple[float, float]]:
-    """Train the model in place, on every token. Yields each epoch's two losses, per token."""
+) -> Iterator[Epoch]:
+    """Train the model in place, on every token."""
     model, size = answerer.model, settings.batch_size
     train, held = ([answerer.frame.answered(*e) for e in split] for split in (training, validation))
     held.sort(key=len)
     steps = settings.epochs * math.ceil(len(train) / size)
-    optimizer = torch.optim.AdamW(
-        model.parameters(), settings.learning_rate, weight_decay=0, fused=True
-    )
+    torch.manual_seed(seed)
+    adapters = Adapters(model, settings.lora_rank) if settings.lora_rank else None
+    trained = list((adapters or model).parameters())
+    optimizer = torch.optim.AdamW(trained, settings.learning_rate, weight_decay=0, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimizer,
         lambda step: min((step + 1) / _WARM_UP, (1 + math.cos(math.pi * step / steps)) / 2),
     )
-    torch.manual_seed(seed)
+    batching = Batching(model.name_or_path, _ADVICE)
+
+    def backward(parts: list[Batch]) -> float:
+        optimizer.zero_grad()
+        summed = 0.0
+        for part in parts:
+            with torch.autocast(answerer.device, torch.bfloat16, settings.mixed_precision):
+                loss = _summed_loss(answerer, part)
+            (loss / sum(map(_targets, parts))).backward()
+            summed += loss.item()
+        return summed
+
+    @torch.no_grad()
+    def measured(parts: list[Batch]) -> float:
+        return sum(_summed_loss(answerer, part).item() for part in parts)
+
+    def weights() -> dict[str, torch.Tensor]:
+        return dict(model.state_dict()) | (adapters.merged() if adapters else {})
+
     for epoch in range(settings.epochs):
         model.train()
         total = 0.0
         for batch in _shuffled_batches(train, size, seed, epoch):
-            with torch.autocast(answerer.device, torch.bfloat16, settings.mixed_precision):
-                loss = _summed_loss(answerer, batch)
-            (loss / _targets(batch)).backward()
-            torch.nn.utils.clip_grad_norm_(model.parameters(), _CLIP)
-            optimizer.step()
+            total += batching.whole(backward, batch)
+            with reported(model.name_or_path, _ADVICE):
+                torch.nn.utils.clip_grad_norm_(trained, _CLIP)
+                optimizer.step()
             schedule.step()
-            optimizer.zero_grad()
-            total += loss.item()
-        model.eval()
-        with torch.no_grad():
-            parts = (held[start : start + size] for start in range(0, len(held), size))
-            held_total = sum(_summed_loss(answerer, part).item() for part in parts)
+        model.eval().zero_grad()
+        starts = range(0, len(held), size)
+        held_total = sum(batching.whole(measured, held[at : at + size]) for at in starts)
         if not math.isfinite(held_total):
             raise InputError(f"fine-tuning diverged in epoch {epoch + 1}: lower `learning_rate`")
-        yield total / _targets(train), held_total / _targets(held)
+        yield Epoch(total / _targets(train), held_total / _targets(held), weights)
 
 
 def _shuffled_batches(
@@ -77,11 +104,11 @@ def _shuffled_batches(
     ]
 
 
-def _targets(examples: list[list[int]]) -> int:
+def _targets(examples: Batch) -> int:
     return sum(len(ids) - 1 for ids in examples)
 
 
-def _summed_loss(answerer: Generator, batch: list[list[int]]) -> torch.Tensor:
+def _summed_loss(answerer: Generator, batch: Batch) -> torch.Tensor:
     # Padding on the right needs no mask, as no token sees a later one.
     width = max(map(len, batch))
     ids = torch.tensor([row + [-1] * (width - len(row)) for row in batch], device=answerer.device)

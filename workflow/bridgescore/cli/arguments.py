@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from bridgescore import __version__
-from bridgescore.plan.installation import FITTABLE, presets
 from bridgescore.registry.formats import NAMES
 from bridgescore.registry.ood_methods import DEFAULT, FALSE_ALARM_RATE, METHODS
+from bridgescore.store.installation import FITTABLE, presets
 
 Parser = argparse.ArgumentParser
 
@@ -161,6 +161,7 @@ def _ood_fit(parser: Parser) -> None:
         help="what the backbone is given, with {prompt} for each prompt (default: %(default)s)",
     )
     _device(group.add_argument)
+    _precision(group.add_argument, "float32")
     _input(parser, prompts=True)
 
 

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from typing import Any
 
@@ -12,7 +12,9 @@ from bridgescore.cli.console import printable
 from bridgescore.cli.outputs import Output, json_line
 from bridgescore.errors import InputError
 from bridgescore.report.audit import describe
+from bridgescore.store import published
 from bridgescore.store.integrity import STATUSES, Finding, Run
+from bridgescore.store.software import Software
 
 
 def run(arguments: Namespace) -> int:
@@ -23,8 +25,10 @@ def run(arguments: Namespace) -> int:
     elif arguments.corpus:
         raise InputError("--corpus goes with --document")
     else:
-        findings = Run(arguments.results).findings()
-        rows, lines = list(map(asdict, findings)), _findings(findings)
+        is_published = (arguments.results / published.FILE).is_file()
+        audited = (published.Published if is_published else Run)(arguments.results)
+        findings = audited.findings()
+        rows, lines = list(map(asdict, findings)), _findings(findings, audited.software())
         faulty = any(finding.status in ("stale", "changed", "missing") for finding in findings)
     if output.format == "jsonl":
         output.write(map(json_line, rows))
@@ -33,7 +37,12 @@ def run(arguments: Namespace) -> int:
     return int(faulty)
 
 
-def _findings(findings: list[Finding]) -> Iterator[str]:
+def _findings(findings: list[Finding], used: Iterable[Software | None]) -> Iterator[str]:
+    described = (
+        f"Made by {software}" + "".join(f"; {fault}" for fault in software.faults())
+        for software in filter(None, used)
+    )
+    yield from dict.fromkeys(described)
     for status in ("missing", "changed", "stale", "unrecorded"):  # causes before their effects
         yield from (f"{status:<10}  {f.path}: {f.detail}" for f in findings if f.status == status)
     counts = Counter(finding.status for finding in findings)

@@ -23,6 +23,7 @@ def run(arguments: Namespace) -> int:
         false_alarm_rate=arguments.false_alarm_rate,
         device=arguments.device,
         progress=shows_progress(),
+        precision=arguments.precision,
     )
     fitted.save(arguments.output)
     detector = model.load(arguments.output)

@@ -7,9 +7,9 @@ import sys
 from pathlib import Path
 
 from bridgescore.errors import InputError
-from bridgescore.plan.installation import ROOT, presets
 from bridgescore.registry.methods import METHODS
 from bridgescore.registry.tables import BY_RULE
+from bridgescore.store.installation import ROOT, presets
 
 
 def run(words: list[str]) -> int:

@@ -48,6 +48,7 @@ class Text:
     lines: range = range(0)  # those of the file that hold it, if it has whole lines to itself
     places: Sequence[tuple[int, str]] = ()  # such as the offset at which each page starts
     warnings: Sequence[str] = ()
+    source: str | None = None  # the part of a published corpus that it is from
 
     def place_of(self, offset: int, line: int) -> str:
         """Where a reader finds this character, which is on that line of `text`."""

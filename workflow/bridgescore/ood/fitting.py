@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Hashable, Iterable
+from dataclasses import replace
 from itertools import chain, islice
 
 import numpy as np
@@ -32,16 +33,17 @@ def from_texts(
     method: str,
     rate: float,
     device: str,
+    precision: str,
     progress: bool,
 ) -> Detector:
     _require_valid(method, rate)
     side, rest = METHODS[method].side, iter(texts)
-    steps = Prompting.averaged if side == "answer" else 1  # later tokens change no state
+    steps = 1 if side == "prompt" else Prompting.averaged  # later tokens change no state
     prompting = Prompting(template, steps, steps)
     first = list(islice(rest, _FEWEST_FITTED + 1))
     if len(first) <= _FEWEST_FITTED:
         raise _too_few(len(first))
-    spec = hub.pinned(backbone, revision)
+    spec = replace(hub.pinned(backbone, revision), precision=precision)
     origin = Origin(spec, hub.weights_sha256(hub.locate(spec.model, spec.revision)), prompting)
     prompts = Asking(spec, prompting, side, device)(chain(first, rest), progress=progress)
     return from_states(prompts, method, rate, origin)

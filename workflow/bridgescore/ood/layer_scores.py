@@ -14,6 +14,8 @@ from bridgescore.ood.gaussians import Gaussians
 from bridgescore.registry.ood_methods import METHODS
 
 _PARTS = [field.name for field in fields(Gaussians)]
+# The layers that a measure reads, if not all. The authors' run from 1 to the seventh from the last.
+_LAYERS = {"last": slice(-1, None), "authors": slice(1, -6)}
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class Fitted:
         if method.measure == "bridge":
             scale = Gaussians.diagonal(states)
             return cls(name, Gaussians.full(_pooled_steps(scale, states), shrinkage), scale)
-        layers = states[:, -1:] if method.measure == "last" else states
+        layers = states[:, _LAYERS.get(method.measure, slice(None))]
         gaussians = Gaussians.full(layers, shrinkage) if method.full else Gaussians.diagonal(layers)
         return cls(name, gaussians.differenced(method.order))
 
@@ -38,14 +40,18 @@ class Fitted:
         if self.scale is not None:
             pooled = self.gaussians.distances(_pooled_steps(self.scale, values))
             return pooled.reshape(len(values), values.shape[1] - 1)
-        layers = values[:, -1:] if method.measure == "last" else values
+        layers = values[:, _LAYERS.get(method.measure, slice(None))]
+        if method.measure == "authors":  # the norm of the squared z-scores, in place of their sum
+            norms: Array = np.linalg.norm(np.square(self.gaussians.standardised(layers)), axis=2)
+            return norms
         return self.gaussians.distances(np.diff(layers, method.order, axis=1))
 
     def scores(self, states: Array) -> Array:
         terms, measure = self.distances(states), METHODS[self.name].measure
-        if measure == "volatility":
+        if measure in ("volatility", "authors"):
             terms = np.abs(np.diff(terms, axis=1))
-        result: Array = terms.mean(axis=1) / (states.shape[2] if measure == "bridge" else 1)
+        hidden = states.shape[2] if measure in ("bridge", "mean") else 1
+        result: Array = terms.mean(axis=1) / hidden
         return result
 
     def tensors(self) -> dict[str, Array]:

@@ -50,7 +50,13 @@ class Detector:
             for name, values in self._tensors.items()
         }
         origin = self.origin and [self.origin.weights_sha256, asdict(self.origin.prompting)]
-        return fingerprint([numbers, self.false_alarm_rate, self.shape, origin])
+        return fingerprint([numbers, self.false_alarm_rate, self.shape, origin, *self._precision])
+
+    @property
+    def _precision(self) -> list[str]:
+        """float32 goes unsaid, so that the first release's detectors keep their hashes."""
+        precision = self.origin.backbone.precision if self.origin else "float32"
+        return [precision] * (precision != "float32")
 
     @cached_property
     def signature(self) -> str:
@@ -58,7 +64,7 @@ class Detector:
         return (
             f"bridgescore:{__version__}|detector:{self.sha256[:12]}|method:{self.fitted.name}"
             f"|backbone:{backbone}|false_alarm_rate:{self.false_alarm_rate:g}"
-        )
+        ) + "".join(f"|precision:{precision}" for precision in self._precision)
 
     def save(self, folder: Path) -> None:
         record = records.provenance("detector", samples=self.counts) | {

@@ -40,7 +40,7 @@ class Asking:
 
     spec: BackboneSpec
     prompting: Prompting
-    side: str  # whose states are kept: the prompt's or the answer's
+    side: str  # whose states are kept, as a method names it
     device: str
 
     @cached_property
@@ -70,7 +70,7 @@ class Asking:
 
         def filled(prompt: Prompt) -> Prompt:
             generation = generations[wording(prompt.source)]
-            states = generation.prompt_states if self.side == "prompt" else generation.answer_states
+            states = getattr(generation, f"{self.side}_states")
             return replace(prompt, truncated=generation.truncated).with_states(states)
 
         return [prompt if prompt.reason else filled(prompt) for prompt in prompts]

@@ -38,7 +38,7 @@ def full_schema(schema_file: Path) -> Config:
     keys, definitions = schema["properties"], schema["$defs"]
     definitions["source"]["properties"]["format"]["enum"] = formats.NAMES
     general = [entry.name for entry in formats.FORMATS if not entry.dataset]
-    for place in (keys["filter"], definitions["questions"]):
+    for place in (keys["filter"], definitions["questions"], definitions["prompts"]):
         place["properties"]["format"]["enum"] = ["auto", *general]
     taken = [method.name for method in METHODS if method.per_backbone]
     keys["encoders"]["propertyNames"]["not"]["enum"] = taken

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from bridgescore.plan.config import Config, refuse, section
-from bridgescore.plan.installation import SHIPPED
 from bridgescore.plan.sources import Sources
 from bridgescore.registry.methods import METHODS
+from bridgescore.store.installation import SHIPPED
 
 # A test corpus is of a domain that the model was trained on, or of another; or it holds answers,
 # or texts that people rated.
@@ -265,10 +265,6 @@ class Plan:
                     f"corpora.{name}: its domain '{self.domain(name)}' has no training documents; "
                     "name the corpus in an encoder's `test_on`, or set `domain` to a trained one"
                 )
-        if "ood" in self.config:
-            shifts = [entry["shift"] for entry in self.config["ood"]["sets"].values()]
-            if shifts.count("in") != 1 or len(shifts) < 2:
-                yield "ood.sets: needs exactly one set of `shift: in`, and at least one other"
         if not any("test" in self.splits(name) for name in self.corpora):
             yield "corpora: none has test documents"
         if any(map(self._answers, self.train_on(None))):

@@ -1,14 +1,17 @@
 """The wildcards, settings and commands that the rules give their jobs."""
 
 import json
-from collections.abc import Collection, Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import Any, NamedTuple
 
 from bridgescore.plan.config import Config, section
 from bridgescore.plan.experiments import backbone_of
 from bridgescore.registry.methods import Method
 
+# Gives `collect` its device. A new flag would make Snakemake redo every run of an earlier release.
+DEVICE = "BRIDGESCORE_DEVICE"
 _NOT_FITTED = ("models", "backbones", "parser")  # settings that say where a method is used
+_LEAST_MEMORY_GB = 8
 _PARAM_FLAGS = {"domain": "--domain {params.domain}", "settings": "--settings {params.settings:q}"}
 
 
@@ -42,6 +45,16 @@ def columns(
 def required(present: object, needs: str, page: str = "paper.md") -> list[str]:
     """No input, unless a target has nothing to show: then one that Snakemake reports as missing."""
     return [] if present else [f"this target needs {needs}; see {page} in the docs"]
+
+
+def memory_for(models: Callable[[Any], Iterable[Config]]) -> Callable[..., int]:
+    """The `mem_mb` of a job that loads these models, by its wildcards. A retry gets more."""
+
+    def megabytes(wildcards: Any, attempt: int) -> int:
+        stated = sum(model.get("memory_gb", 0) for model in models(wildcards))
+        return int(1000 * max(stated, _LEAST_MEMORY_GB) * attempt)
+
+    return megabytes
 
 
 def method_settings(config: Config, method: Method) -> str:

@@ -20,7 +20,11 @@ class Sources:
     def __init__(self, config: Config) -> None:
         self._config = config
         self._parser: Config = config["baselines"]["entity_grid"]["parser"]
-        self._sets: Config = config.get("ood", {}).get("sets", {})
+        ood = config.get("ood", {})
+        # Every mapping of sets of questions, by its place in the configuration.
+        self._sets: dict[str, Config] = {"ood.sets": ood.get("sets", {})} | {
+            f"ood.tasks.{name}.sets": task["sets"] for name, task in ood.get("tasks", {}).items()
+        }
         # Every list of sources of texts, by its place in the configuration.
         self._lists: dict[str, list[Config]] = {
             f"corpora.{name}": corpus["sources"] for name, corpus in config["corpora"].items()
@@ -37,12 +41,16 @@ class Sources:
     def files(self, corpus: str, key: str = "corpora") -> list[Path]:
         return self._files(self._lists[f"{key}.{corpus}"])
 
-    def questions(self) -> list[Config]:
-        """The same for each set of the out-of-distribution experiment, with its `name`."""
-        return [{"name": name} | self._located(source) for name, source in self._sets.items()]
+    def questions(self, task: str = "") -> list[Config]:
+        """The same for each set of an out-of-distribution task, with its `name`."""
+        return [{"name": name} | self._located(source) for name, source in self.sets(task).items()]
 
-    def question_files(self) -> list[Path]:
-        return self._files(self._sets.values())
+    def question_files(self, task: str = "") -> list[Path]:
+        return self._files(self.sets(task).values())
+
+    def sets(self, task: str) -> Config:
+        """A name that is no key of `ood.tasks` stands for the paper's task."""
+        return self._sets.get(f"ood.tasks.{task}.sets", self._sets["ood.sets"])
 
     def parser(self) -> Path:
         return self._path(self._parser)
@@ -50,7 +58,7 @@ class Sources:
     def downloads(self) -> dict[Path, Config]:
         """The sources that have no local copy, by the file that they are fetched to."""
         sources = [source for listed in self._lists.values() for source in listed]
-        sources += self._sets.values()
+        sources += [source for sets in self._sets.values() for source in sets.values()]
         return {self._path(source): source for source in sources if not self._local(source)}
 
     def url(self, path: Path) -> str:
@@ -66,8 +74,12 @@ class Sources:
             for number, source in enumerate(sources):
                 yield from self._problems(f"{place}.sources.{number}", source)
         yield from self._problems("baselines.entity_grid.parser", self._parser)
-        for name, source in self._sets.items():
-            yield from self._problems(f"ood.sets.{name}", source)
+        for place, sets in self._sets.items():
+            for name, source in sets.items():
+                yield from self._problems(f"{place}.{name}", source)
+            shifts = [source["shift"] for source in sets.values()]
+            if sets and (shifts.count("in") != 1 or len(shifts) < 2):
+                yield f"{place}: needs exactly one set of `shift: in`, and at least one other"
 
     def _problems(self, place: str, source: Config) -> Iterator[str]:
         if "sections" in source and source.get("format") != "wikisection":

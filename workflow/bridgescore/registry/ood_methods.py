@@ -4,20 +4,20 @@ from dataclasses import dataclass
 from typing import Literal
 
 ORDERS = range(1, 6)  # of DiSmo
-DEFAULT, FALSE_ALARM_RATE = "bridge-input", 0.05
+DEFAULT, FALSE_ALARM_RATE = "mahalanobis-input", 0.05
 
 
 @dataclass(frozen=True)
 class Method:
-    side: Literal["answer", "prompt"]  # whose states it reads
-    measure: Literal["volatility", "last", "bridge"]
+    side: Literal["answer", "prompt", "authors"]  # whose states it reads: see `Generation`
+    measure: Literal["volatility", "last", "bridge", "authors", "mean"]
     full: bool = False  # covariances, and not their diagonals
     order: int = 0  # of the differences between layers
 
     @property
     def fewest_layers(self) -> int:
         """The token embeddings count as one."""
-        return {"volatility": 2 + self.order, "last": 1, "bridge": 3}[self.measure]
+        return {"volatility": 2 + self.order, "bridge": 3, "authors": 9}.get(self.measure, 1)
 
 
 METHODS = {
@@ -32,4 +32,6 @@ METHODS = {
     "tv-input-full": Method("prompt", "volatility", full=True),
     "bridge": Method("answer", "bridge", full=True),
     "bridge-input": Method("prompt", "bridge", full=True),
+    "tv-authors": Method("authors", "authors"),
+    "mahalanobis-input": Method("prompt", "mean", full=True),
 }

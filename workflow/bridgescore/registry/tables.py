@@ -61,6 +61,10 @@ _RANKING = (
     "shifted questions that pass when 95% of the in-distribution ones do."
 )
 _THRESHOLD = "The threshold is set on validation questions, for {rate:g}% of false alarms."
+_UNTUNED = (
+    "In %, with a 95% interval from resampling groups of {} questions. The model is not "
+    "fine-tuned, and is given no template."
+)
 _FLAGGED = 'The column "in" holds the false alarms. Intervals resample the threshold too.'
 
 _quick = partial(
@@ -74,6 +78,7 @@ _quick = partial(
 )
 _accuracy = partial(Table, code="report.tables.accuracy")
 _ood = partial(Table, data="ood", target="ood", shared_rule="ood_tables")
+_tasks = partial(Table, data="ood-tasks", target="reproduce", shared_rule="ood_tasks")
 _causal = partial(Table, data="causal", target="causal", shared_rule="causal_tables")
 _fast = partial(Table, data="fast", target="fast", shared_rule="fast_tables")
 
@@ -222,6 +227,15 @@ TABLES = [
         "Out-of-distribution detection, with wordings held out",
         f"{_QUESTIONS} Questions that share a template stay in one split, and are resampled "
         f"together. {_RANKING} {_THRESHOLD} {_FLAGGED}"),
+    _tasks("ood-tasks", "report.tables.ood:tasks", title="Out-of-distribution detection, by task",
+        caption=f"{_UNTUNED.format('test')} {_RANKING} {_THRESHOLD} {_FLAGGED}"),
+    _tasks("ood-task-sets", "report.tables.ood:task_sets",
+        title="Out-of-distribution detection in each set of each task",
+        caption=_UNTUNED.format("test")),
+    _tasks("ood-validation", "report.tables.ood:choice",
+        title="Out-of-distribution detection on validation questions",
+        caption=f"{_UNTUNED.format('validation')} In the mean, each task counts alike, and so does "
+        "each shifted set within a task."),
 ]  # fmt: skip
 
 BY_NAME = {table.name: table for table in TABLES}

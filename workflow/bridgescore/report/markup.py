@@ -10,6 +10,7 @@ from bridgescore.registry.tables import Table
 from bridgescore.report.rows import Content, Grid, Settings, grids, with_paper
 from bridgescore.report.spreadsheet import inert
 from bridgescore.store.files import write_text
+from bridgescore.store.software import Software
 
 _LATEX = {character: "\\" + character for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
@@ -76,6 +77,7 @@ def write_table(folder: Path, table: Table, content: Content, settings: Settings
     if table.by_task:
         long = long.assign(corpus=long.corpus + ", " + long.task, task="")
     caption = " ".join([table.filled_caption(settings), content.remark, settings["note"]])
-    for suffix, markup in (("md", markdown), ("tex", latex)):
+    origin = f"Written by {Software.running()}.\n"
+    for suffix, markup, start in (("md", markdown, "\n"), ("tex", latex, "% ")):
         text = markup(table.title, caption, grids(long, table.digits))
-        write_text(folder / f"{table.name}.{suffix}", text)
+        write_text(folder / f"{table.name}.{suffix}", text + start + origin)

@@ -15,8 +15,9 @@ _FIGURES = list(csv.DictReader(Path(__file__).with_name("papers.csv").read_text(
 
 def published(corpus: str, task: str, method: str, metric: str) -> float | None:
     """The paper's figure for the same corpus, task and method, if it has one."""
-    # Either recipe of an encoder stands for the paper's, and any backbone for its BiLSTM.
-    method = re.sub(r"-paper(?=/)|^[^/]+/(?=unified$)", "", method)
+    # Either recipe of an encoder, and either protocol of TV Score, stands for the paper's; and
+    # any backbone for its BiLSTM.
+    method = re.sub(r"-paper(?=/)|(?<=/tv)-authors$|^[^/]+/(?=unified$)", "", method)
     metric = "accuracy" if metric.startswith("accuracy") else metric
     for row in (row for row in _FIGURES if (row["task"], row["metric"]) == (task, metric)):
         if fnmatchcase(corpus, row["corpus"]) and fnmatchcase(method, row["method"]):

@@ -13,9 +13,9 @@ from bridgescore.backbone.spec import POOLINGS, BackboneSpec
 from bridgescore.corpus.segmentation import encodable
 from bridgescore.corpus.source import Text
 from bridgescore.errors import InputError
-from bridgescore.plan.installation import FITTABLE, SHIPPED
 from bridgescore.scoring import causal_fit, embedding_fit, model, validation
 from bridgescore.scoring.language import detect
+from bridgescore.store.installation import FITTABLE, SHIPPED
 
 ENGLISH = BackboneSpec("intfloat/e5-small-v2", "ffb93f3bd4047442299a41ebb6fa998a38507c52", layer=10)
 MULTILINGUAL = BackboneSpec(

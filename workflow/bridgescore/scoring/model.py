@@ -15,6 +15,7 @@ import numpy as np
 from bridgescore import __version__
 from bridgescore.arrays import Array
 from bridgescore.backbone import hub
+from bridgescore.backbone.devices import chosen_device
 from bridgescore.backbone.spec import POOLINGS, BackboneSpec
 from bridgescore.bridge.encoder import Encoder
 from bridgescore.coherence.causal.assessor import CausalAssessor
@@ -30,9 +31,8 @@ from bridgescore.coherence.findings.classifier import Classifier
 from bridgescore.coherence.interface import Assessor
 from bridgescore.corpus.segmentation import SEGMENTER
 from bridgescore.errors import InputError
-from bridgescore.plan import installation
 from bridgescore.scoring.results import Accuracy
-from bridgescore.store import records
+from bridgescore.store import installation, records
 from bridgescore.store.files import fingerprint
 
 DESCRIPTION, ENCODER, COHERENCE = FILES = (
@@ -87,6 +87,7 @@ class Model:
         if isinstance(self.coherence, DistilledCoherence):
             if device == "cuda" or self.backbone.precision == "float16":
                 raise InputError("a distilled model runs on the CPU, in int8, bfloat16 or float32")
+            chosen_device("cpu")  # warns a job that holds a GPU
             located = partial(hub.verified, self.backbone, self.weights_sha256, copy)
             reader = distilled.Reader(self.backbone, self.coherence.student, located)
             if copy:

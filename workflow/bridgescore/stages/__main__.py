@@ -12,6 +12,7 @@ from pathlib import Path
 from types import UnionType
 from typing import Any, Literal, get_args, get_origin
 
+from bridgescore.backbone.devices import require_allotted_gpu
 from bridgescore.errors import InputError
 from bridgescore.registry.code import imported
 from bridgescore.registry.methods import METHODS, NEEDS
@@ -78,6 +79,7 @@ def main(name: str, *flags: str) -> int:
     try:
         _start_log(log_file)
         log.info("%s %s", name, " ".join(flags))
+        require_allotted_gpu(arguments.get("device", "cpu"))
         with receipt(name, log_file, arguments, start):
             run(**arguments)
     except (InputError, OSError) as error:

@@ -38,7 +38,11 @@ def pair(*, documents: Path, sentences: Path, sample: int, out: Path) -> None:
     for author in AUTHORS:
         pairs[f"{author}_words"] = [len(" ".join(texts[name]).split()) for name in pairs[author]]
         pairs[f"{author}_sentences"] = [len(texts[name]) for name in pairs[author]]
-    pairs["source"] = [name.rpartition(":")[0] for name in pairs.question]
+    # The first release stored no source, and then the file's name stands for it.
+    sources = {
+        row["document"]: row.get("source") for row in artifacts.read_rows(sentences, "sentences")
+    }
+    pairs["source"] = [sources.get(name) or name.rpartition(":")[0] for name in pairs.question]
     record = records.provenance("pairs", [documents, sentences], corpus=corpus, sample=sample)
     artifacts.write_table(out, marked(pairs, sample), record)
 

@@ -21,12 +21,13 @@ from bridgescore.errors import InputError
 from bridgescore.store import artifacts, loading, records
 
 _TEXT_COLUMNS = ("id", "group", "split", "place", "title", "role", "flaw", "text", "form")
-_TEXTS = pa.schema([*((name, pa.string()) for name in _TEXT_COLUMNS), ("rating", pa.float64())])
+_OPTIONAL = [("rating", pa.float64()), ("source", pa.string())]
+_TEXTS = pa.schema([*((name, pa.string()) for name in _TEXT_COLUMNS), *_OPTIONAL])
 _OF_THE_TEXT = ("group", "split", "place", "title", "role", "flaw")
 _SENTENCES = pa.schema(
     [(name, pa.string()) for name in ("document", "text_id", *_OF_THE_TEXT)]
     + [(name, pa.list_(pa.int64())) for name in ("starts", "ends")]
-    + [("sentences", pa.list_(pa.string())), ("rating", pa.float64())]
+    + [("sentences", pa.list_(pa.string())), *_OPTIONAL]
 )
 _DOCUMENTS = pa.schema(
     dict.fromkeys(("corpus", "domain", "document", "place", "group", "role", "split"), pa.string())
@@ -70,6 +71,7 @@ def _text_rows(sources: list[dict[str, Any]]) -> Iterator[dict[str, object]]:
                     "text": encodable(text.text),
                     "form": text.form,
                     "rating": configured.rating(text, source.get("rating_field")),
+                    "source": text.source and encodable(text.source),
                 }
             )
     log.info("%d texts", len(uses))
@@ -95,7 +97,7 @@ def _documents(texts: Path, settings: dict[str, Any]) -> Iterator[dict[str, obje
         for document, part in parts.items():
             documents, count = documents + 1, count + len(part)
             yield (
-                {key: row[key] for key in (*_OF_THE_TEXT, "rating")}
+                {key: row.get(key) for key in (*_OF_THE_TEXT, *dict(_OPTIONAL))}
                 | {
                     "document": document,
                     "text_id": name,

@@ -1,6 +1,7 @@
 """A backbone and its sentence vectors: into the cache, and from there into a run."""
 
 import logging
+import os
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
@@ -13,6 +14,7 @@ from bridgescore.backbone.cache import EmbeddingCache, sentence_key
 from bridgescore.backbone.embedder import SHARD_SENTENCES, Embedder
 from bridgescore.backbone.spec import BackboneSpec
 from bridgescore.errors import InputError
+from bridgescore.plan.jobs import DEVICE
 from bridgescore.progress import progress
 from bridgescore.store import artifacts, loading, records
 from bridgescore.store.files import shard_name
@@ -69,7 +71,15 @@ def collect(*, sentences: Path, embedded: list[Path], pooling: str, cache: Path,
     if not count:
         raise InputError(f"corpus '{corpus}' has nothing to embed: all of its texts are empty")
     every = (sentence for _, document in loading.documents(sentences) for sentence in document)
-    embedder = Embedder(spec, EmbeddingCache(cache, spec, every), device="auto")
+    stored, device = EmbeddingCache(cache, spec, every), os.environ.get(DEVICE, "auto")
+    if stored.lacking:
+        log.warning(
+            "%s: the cache has lost %d sentences, which this job embeds again. On a cluster it has "
+            "no GPU: add `--forcerun embed` to use one",
+            corpus,
+            stored.lacking,
+        )
+    embedder = Embedder(spec, stored, device=device)
     record = records.provenance(
         "embeddings", [sentences], corpus=corpus, pooling=pooling, **asdict(spec)
     )

@@ -39,6 +39,7 @@ def fast_train(
     out: Path,
 ) -> None:
     """Passages, the teacher's values for some, and a pretrained encoder -> the student."""
+    from bridgescore.backbone.memory import reported
     from bridgescore.coherence.distilled import training
 
     fetched = records.read_json(backbone, "backbone")
@@ -59,7 +60,8 @@ def fast_train(
     tokenize = FramingTokenizer(definition, training.LONGEST)
     stream = batches([*filter(None, domains)], _standardised(labelled), tokenize)
     precision, device = settings["training_precision"], chosen_device(device)
-    trained = training.fit(config, weights, stream, settings["steps"], precision, device)
+    with reported(fetched["model"]):
+        trained = training.fit(config, weights, stream, settings["steps"], precision, device)
     inputs = [*passages, *prose, *teacher, backbone]
     trained.save(out, records.provenance("student", inputs, **settings))
 

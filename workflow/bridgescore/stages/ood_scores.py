@@ -1,7 +1,7 @@
-"""Split the questions, score them, and report on the out-of-distribution experiment."""
+"""Score the questions, and report on the out-of-distribution experiment."""
 
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +10,7 @@ import pandas as pd
 
 from bridgescore.arrays import Array
 from bridgescore.baselines import uncertainty
-from bridgescore.corpus import configured
-from bridgescore.corpus.datasets import questions
 from bridgescore.corpus.datasets.questions import final_answer
-from bridgescore.corpus.segmentation import encodable
-from bridgescore.errors import InputError
 from bridgescore.evaluation.shift import Sample, auroc
 from bridgescore.ood import ood_files
 from bridgescore.ood.layer_scores import Fitted
@@ -25,62 +21,23 @@ from bridgescore.store import artifacts, records
 from bridgescore.store.files import write_text
 from bridgescore.store.layout import tuned_of
 
-_FEWEST = 2
 _KEYS = ["set", "shift", "row", "id", "group", "split"]
 _FROM_TOKENS = ["msp", "mc-dropout", "perplexity"]
-_CONTROLS = ["length", "word-overlap"]
+_CONTROLS = ["length", "word-overlap", "leading-blank"]
 _SPLITS = ["train", "validation", "test", "unsampled", "repeat"]
 
 log = logging.getLogger(__name__)
 
 
-def ood_questions(*, by: str, settings: dict[str, Any], out: Path) -> None:
-    """Sets of questions -> one table, with each question's split and what it repeats."""
-    sets = settings["sets"]
-    rows = pd.DataFrame(row for source in sets for row in _rows(source))
-    table = questions.split(rows, by, settings.get("sample"))
-    for source in sets:
-        counts = table.split[table["set"] == source["name"]].value_counts().to_dict()
-        log.info("%s: %s", source["name"], counts)
-        for split in ("train", "validation", "test") if source["shift"] == "in" else ("test",):
-            if counts.get(split, 0) < _FEWEST:
-                raise InputError(
-                    f"{source['path']}: set '{source['name']}' has {counts.get(split, 0)} {split} "
-                    f"questions once repeats are left out, and needs {_FEWEST}. Of the set of "
-                    f"`shift: in`, the first 60 of each 100 {by} are trained on."
-                )
-    record = records.provenance("questions", map(configured.path_of, sets), by=by, **settings)
-    artifacts.write_table(out, table, record)
-
-
-def _rows(source: dict[str, Any]) -> Iterator[dict[str, object]]:
-    field = source["answer_field"]
-    for number, text in enumerate(configured.texts(source | {"keep": [field]})):
-        question, answer = (
-            encodable(text.text).strip(),
-            questions.final_answer(text.kept.get(field)),
-        )
-        if not question:
-            raise InputError(f"{text.place}: the question is empty")
-        if not answer and source["shift"] == "in":
-            raise InputError(f"{text.place}: field '{field}' has no answer to train on")
-        yield {
-            "set": source["name"],
-            "shift": source["shift"],
-            "row": number,
-            "id": encodable(str(text.id)),
-            "question": question,
-            "answer": encodable(answer),
-        }
-
-
 def ood_fit(*, generations: Path, settings: dict[str, Any], out: Path) -> None:
     """The states of the training questions -> every method's Gaussians."""
     trained = (ood_files.answers(generations, ["split"]).split == "train").to_numpy()
-    states = {side: ood_files.states(generations, side)[trained] for side in ("answer", "prompt")}
+    states = ood_files.all_states(generations, trained)
     tensors: dict[str, Array] = {}
     names = []
     for name, method in METHODS.items():
+        if method.side not in states:
+            continue
         training = states[method.side]
         if training.shape[1] < method.fewest_layers:
             log.warning("%s is left out, as the model has too few layers for it", name)
@@ -92,7 +49,12 @@ def ood_fit(*, generations: Path, settings: dict[str, Any], out: Path) -> None:
 
 
 def ood_score(
-    *, gaussians: Path, generations: list[Path], entropies: list[Path], out: Path
+    *,
+    gaussians: Path,
+    generations: list[Path],
+    entropies: list[Path],
+    authors: list[Path],
+    out: Path,
 ) -> None:
     """Generations and Gaussians -> a row for each question, with a column for each method."""
     tensors, record = records.read_tensors(gaussians, "gaussians")
@@ -103,14 +65,18 @@ def ood_score(
     if entropies:
         dropout = pd.concat(artifacts.read_frame(path, "entropies") for path in entropies)
         frame = frame.merge(dropout.rename(columns={"entropy": "mc-dropout"}), how="left")
+    for path in authors:
+        frame = frame.merge(artifacts.read_frame(path, "authors-scores"), how="left")
 
     orders = {k: _on_validation(frame, f"dismo-{k}") for k in ORDERS if f"dismo-{k}" in fitted}
     chosen = max(orders, key=orders.__getitem__, default=None)
     if chosen:
         frame["dismo"] = frame[f"dismo-{chosen}"]
     listed = dict.fromkeys(["tv", "dismo", *(f"dismo-{k}" for k in ORDERS), *_FROM_TOKENS])
-    methods = [name for name in [*(listed | METHODS), *_CONTROLS] if name in frame]
-    record = records.provenance("ood-scores", [gaussians, *generations, *entropies])
+    methods = [
+        name for name in [*(listed | METHODS), "tv-authors-stripped", *_CONTROLS] if name in frame
+    ]
+    record = records.provenance("ood-scores", [gaussians, *generations, *entropies, *authors])
     record |= {"methods": methods, "dismo": {"order": chosen, "validation_auroc": orders}}
     artifacts.write_table(out, frame, record)
 
@@ -120,7 +86,7 @@ def _scored(generations: Path, fitted: Mapping[str, Fitted], training: list[str]
     rows = ood_files.answers(generations, _KEYS + more)
     held = (rows.split != "train").to_numpy()
     rows = rows[held]
-    states = {side: ood_files.states(generations, side)[held] for side in ("answer", "prompt")}
+    states = ood_files.all_states(generations, held)
     first_lines = (text.strip().partition("\n")[0] for text in rows.generated)
     columns: dict[str, Any] = {
         "correct": (rows.answer == list(map(final_answer, first_lines))) & (rows.answer != ""),
@@ -138,9 +104,8 @@ def _scored(generations: Path, fitted: Mapping[str, Fitted], training: list[str]
 
 def _on_validation(frame: pd.DataFrame, method: str) -> float:
     """The AUROC of validation questions against their own words in a random order."""
-    sides = (
-        frame[method][frame.split == split].to_numpy() for split in ("validation", "scrambled")
-    )
+    inside = frame[frame["shift"] == "in"]
+    sides = (inside[method][inside.split == s].to_numpy() for s in ("validation", "scrambled"))
     return float(auroc(*map(Sample.plain, sides))[0])
 
 

@@ -1,12 +1,14 @@
 """Hold each file of a run against what was recorded when it was made."""
 
 import functools
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from bridgescore.errors import InputError
 from bridgescore.store import artifacts, records
 from bridgescore.store.files import sha256, visible_files
+from bridgescore.store.software import Software
 
 STATUSES = ("ok", "stale", "changed", "missing", "unrecorded")
 
@@ -23,6 +25,7 @@ class _Recorded:
     digest: str | None = None  # the file's hash when it was written
     inputs: dict[Path, str] = field(default_factory=dict)
     damage: str | None = None
+    software: Software | None = None  # the first release did not record it
 
 
 class Run:
@@ -48,6 +51,18 @@ class Run:
             self._finding(path)
         return sorted(self._findings.values(), key=lambda finding: finding.path)
 
+    def software(self, paths: Iterable[Path] | None = None) -> list[Software | None]:
+        """What made these files and all that they were made from; by default, the whole run."""
+        waiting = list(self._files if paths is None else paths)
+        seen, found = set(waiting), list[Software | None]()
+        while waiting:
+            recorded = self._files[waiting.pop()]
+            found += [recorded.software] * (recorded.software not in found)
+            sources = {path for source in recorded.inputs for path in self._within(source)} - seen
+            waiting += sources
+            seen |= sources
+        return sorted(found, key=str)
+
     def _read_receipts(self) -> None:
         receipts = (self._folder / "logs").rglob("*.json")
         for path in sorted(receipts, key=lambda path: path.stat().st_mtime):
@@ -55,8 +70,10 @@ class Run:
                 record = records.read_json(path, "receipt")
                 log = Path(record["parameters"]["log"]).parts
                 self._name = log[1] if log[0] == "results" else self._name
+                software = Software(**record["software"]) if "software" in record else None
                 for output, digest in record["outputs"].items():
-                    self._files[self._located(output)] = _Recorded(digest, self._inputs(record))
+                    recorded = _Recorded(digest, self._inputs(record), software=software)
+                    self._files[self._located(output)] = recorded
             except (InputError, LookupError, TypeError, AttributeError):
                 self._findings[path] = Finding(path, "changed", "this receipt cannot be read")
 

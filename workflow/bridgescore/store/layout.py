@@ -33,8 +33,13 @@ def model_of(path: Path) -> str:
 
 
 def tuned_of(path: Path) -> tuple[str, int]:
-    """The model and seed of a file under ood/<split>/<model>/seed<k>."""
+    """The model and seed of a file under ood/<by>/<model>/seed<k>."""
     return path.parts[4], int(path.parts[5].removeprefix("seed"))
+
+
+def task_of(path: Path) -> str:
+    """The <by> of the same."""
+    return path.parts[3]
 
 
 def by_corpus(paths: Iterable[Path], kind: str) -> dict[str, Path]:

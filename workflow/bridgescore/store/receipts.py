@@ -1,4 +1,4 @@
-"""What each job read and wrote, with hashes, and what it cost, in a JSON file beside its log.
+"""What each job read and wrote, with hashes, and its software and cost, in a file beside its log.
 
 An artifact cannot hold its own hash, and a table or figure holds no record at all.
 """
@@ -7,10 +7,12 @@ import re
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import asdict
 from pathlib import Path
 
 from bridgescore.store import records
 from bridgescore.store.files import noting_writes, sha256
+from bridgescore.store.software import Software
 
 _NOT_INPUTS = ("out", "cache")
 
@@ -21,6 +23,7 @@ def receipt(stage: str, log: Path, arguments: Mapping[str, object], start: float
 
     `start` is the job's, by `time.monotonic`.
     """
+    software = {"software": asdict(Software.running())}
     with noting_writes() as written:
         yield
     paths = [
@@ -33,7 +36,7 @@ def receipt(stage: str, log: Path, arguments: Mapping[str, object], start: float
     record = records.provenance("receipt", dict.fromkeys(paths), stage=stage, log=str(log))
     hashes = {str(path): sha256(path) for path in outputs}
     cost = {"seconds": round(time.monotonic() - start, 2), "peak_memory_mb": _peak_memory()}
-    records.write_json(log.with_suffix(".json"), record | {"outputs": hashes} | cost)
+    records.write_json(log.with_suffix(".json"), record | {"outputs": hashes} | cost | software)
 
 
 def _peak_memory() -> int | None:

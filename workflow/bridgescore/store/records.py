@@ -62,11 +62,13 @@ FORMATS = {
     "losses": 1,
     "generations": 1,
     "entropies": 1,
+    "authors-scores": 1,
     "gaussians": 1,
     "ood-scores": 1,
     "detector": 1,
     "filter-scores": 1,
     "receipt": 1,
+    "published": 1,
 }
 
 

@@ -1,4 +1,5 @@
-# For a SLURM cluster; see docs/cluster.md. Every partition, account, memory and time limit is here.
+# For a SLURM cluster; see docs/cluster.md. Every partition, account and time limit is here.
+# So is all memory, but that of a model which the configuration names: give it a `memory_gb` there.
 # Downloads, of models too, are local rules: they run where Snakemake does, on the login node.
 executor: slurm
 jobs: 100 # in the queue at a time
@@ -18,22 +19,26 @@ set-resources:
   embed: &gpu
     slurm_partition: gpu
     gpu: 1
-    mem_mb: 8000 * attempt
+    # gpu_model: a100 # docs/cluster.md says how much GPU memory the preset paper needs
     runtime: 720
-  filter_score: *gpu
-  documents_score: *gpu
   causal_read: *gpu
-  causal_baseline: *gpu
-  fast_generate: *gpu
-  fast_teach: *gpu
-  fast_train: *gpu
-  fast_score: *gpu
   score_perplexity: *gpu
   score_detectors: *gpu
   cost: *gpu
   ood_tune: *gpu
   ood_generate: *gpu
   ood_dropout: *gpu
+  ood_authors: *gpu
+
+  filter_score: &saved_model
+    <<: *gpu
+    mem_mb: 8000 * attempt
+  documents_score: *saved_model
+  causal_baseline: *saved_model
+  fast_generate: *saved_model
+  fast_teach: *saved_model
+  fast_train: *saved_model
+  fast_score: *saved_model
 
   train: &long
     mem_mb: 6000 * attempt
@@ -47,8 +52,9 @@ set-resources:
   train_classifier: *long
   train_grid: *long
   train_unified: *long
-  ood_fit: *long
-  ood_score: *long
+  ood_fit: &states
+    runtime: 240 * attempt
+  ood_score: *states
 
 # These rules would otherwise ask for every core.
 set-threads:
@@ -62,6 +68,7 @@ set-threads:
   ood_tune: *cores
   ood_generate: *cores
   ood_dropout: *cores
+  ood_authors: *cores
   timing: 1
 
 # Jobs of seconds share a place in the queue: those that feed each other, and so many such chains.

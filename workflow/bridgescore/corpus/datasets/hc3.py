@@ -39,7 +39,10 @@ def read(entry: Entry, stream: io.BufferedReader, options: ReadOptions) -> Itera
             raise InputError(f"{place}: not an HC3 record (no text in a field 'question')")
         name, question = f"{entry.name}:{number}", clean(row["question"])
         group = fingerprint(letters(question) or name)[:16]  # a question may be asked twice
-        yield Text(f"{name}/question", place, question, group, role="question")
+        source = str(
+            row.get("source") or entry.name
+        )  # all.jsonl has the field, and a part lacks it
+        yield Text(f"{name}/question", place, question, group, role="question", source=source)
         for role, field in _ANSWERS.items():
             answers = row.get(field)
             if not isinstance(answers, list) or not all(isinstance(a, str) for a in answers):
@@ -47,4 +50,12 @@ def read(entry: Entry, stream: io.BufferedReader, options: ReadOptions) -> Itera
             for count, answer in enumerate(map(clean, answers), 1):
                 flaws = (flaw for flaw, sign in _FLAWS.items() if sign.search(answer))
                 flaw = next(flaws, None) if role == "machine" else None
-                yield Text(f"{name}/{role}{count}", place, answer, group, role=role, flaw=flaw)
+                yield Text(
+                    f"{name}/{role}{count}",
+                    place,
+                    answer,
+                    group,
+                    role=role,
+                    flaw=flaw,
+                    source=source,
+                )

@@ -38,19 +38,52 @@ def split(rows: pd.DataFrame, by: str, sample: int | None) -> pd.DataFrame:
         lots = sorted(set(table.group[inside]))
         trained = inside & table.group.isin(lots[: len(lots) * _TRAINING // 100])
 
-    ranked = pd.concat([rows[inside & ~trained], rows[trained], rows[~inside]])
-    names = (ranked["set"] + ":" + ranked.row.astype(str)).tolist()
-    firsts = [None if at is None else names[at] for at in repeats(ranked.question.tolist())]
-    table["repeats"] = pd.Series(firsts, ranked.index, dtype=str)
-    table.loc[table.repeats.notna(), "split"] = "repeat"
-
+    table = _with_repeats(table, [inside & ~trained, trained, ~inside])
     for _, members in table[~trained & table.repeats.isna()].groupby("set"):
         lots, held = sorted(set(members.group)), inside[members.index[0]]
         tested = members.group.isin(lots[: len(lots) // 2 if held else sample])
         table.loc[members.index, "split"] = np.where(
             tested, "test", "validation" if held else "unsampled"
         )
-    validation = table[table.split == "validation"]
+    return _with_scrambled(table)
+
+
+def split_groups(rows: pd.DataFrame, sample: int | None) -> pd.DataFrame:
+    """The same for a task whose shifted sets have validation questions too.
+
+    A group is what the source says, or else one wording. Of those that are not trained on, each
+    set gives half to validation and half to the test, with at most `sample` questions in each.
+    """
+    inside = rows["shift"] == "in"
+    table = _with_repeats(rows.assign(split="train"), [inside, ~inside])
+    table["group"] = table.group.astype(str)
+    for _, members in table[table.repeats.isna()].groupby("set"):
+        draws = members.question.map(_lot)
+        if members.group.notna().all():
+            groups = members.group.map(_lot)
+        else:
+            groups = draws.groupby(wordings(members.question.tolist())).transform("min").map(_lot)
+        lots = sorted(set(groups))
+        held = lots[len(lots) * _TRAINING // 100 :] if inside[members.index[0]] else lots
+        table.loc[members.index, "group"] = groups
+        for name, chosen in (("validation", held[1::2]), ("test", held[::2])):
+            drawn = draws[groups.isin(chosen)].sort_values().index
+            table.loc[drawn, "split"] = "unsampled"
+            table.loc[drawn[:sample], "split"] = name
+    return _with_scrambled(table)
+
+
+def _with_repeats(table: pd.DataFrame, ranks: Sequence["pd.Series[bool]"]) -> pd.DataFrame:
+    """Of questions that repeat each other, the one in the first of `ranks` stays."""
+    ranked = pd.concat([table[rank] for rank in ranks])
+    names = (ranked["set"] + ":" + ranked.row.astype(str)).tolist()
+    firsts = [None if at is None else names[at] for at in repeats(ranked.question.tolist())]
+    table = table.assign(repeats=pd.Series(firsts, ranked.index, dtype=str))
+    return table.assign(split=table.split.where(table.repeats.isna(), "repeat"))
+
+
+def _with_scrambled(table: pd.DataFrame) -> pd.DataFrame:
+    validation = table[(table.split == "validation") & (table["shift"] == "in")]
     copies = validation.assign(split="scrambled", question=validation.question.map(_scrambled))
     return pd.concat([table, copies], ignore_index=True)
 

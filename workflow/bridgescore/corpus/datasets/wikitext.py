@@ -18,14 +18,18 @@ _SECTION = re.compile(r"= = .* = =")
 
 
 def read(entry: Entry, stream: io.BufferedReader, options: ReadOptions) -> Iterator[Text]:
-    if not stream.peek(4).startswith(b"PAR1"):
-        yield from _articles(whole_lines(stream, entry.label, options))
-        return
+    is_parquet = stream.peek(4).startswith(b"PAR1")
+    return _articles(
+        _pages(entry, stream) if is_parquet else whole_lines(stream, entry.label, options)
+    )
+
+
+def _pages(entry: Entry, stream: io.BufferedReader) -> Iterator[tuple[str, str]]:
+    """Their lines. Not every page is an article: a formula that looks like a title starts one."""
     for place, row, _ in parquet_rows.rows(stream, entry.label):
         if not isinstance(row, dict) or not isinstance(row.get("page"), str):
             raise InputError(f"{place}: no text in a column 'page', as document-level WikiText has")
-        lines = [line.strip() for line in row["page"].strip().split("\n")]
-        yield _article(place, _title(place, lines[0]), lines[1:])
+        yield from ((place, line) for line in row["page"].removesuffix("\n").split("\n"))
 
 
 def _articles(rows: Iterable[tuple[str, str]]) -> Iterator[Text]:

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from bridgescore.store.files import fingerprint
 
-_PACKAGE = Path(__file__).resolve().parents[1]
-_IN_WHEEL = (_PACKAGE / "pipeline").is_dir()
+PACKAGE = Path(__file__).resolve().parents[1]
+IN_WHEEL = (PACKAGE / "pipeline").is_dir()
 
-ROOT = _PACKAGE / "pipeline" if _IN_WHEEL else _PACKAGE.parents[1]
-_MODELS = _PACKAGE / "models"
+ROOT = PACKAGE / "pipeline" if IN_WHEEL else PACKAGE.parents[1]
+_MODELS = PACKAGE / "models"
 SHIPPED = {"default": _MODELS / "default", "e5": _MODELS / "general", "fast": _MODELS / "fast"}
 FITTABLE = "default", "e5"  # those whose design `fit` can follow
 
@@ -25,12 +25,12 @@ def import_folder() -> Path:
     An installed package lies among libraries that would hide the environment's own, so it gets
     a link in the working directory.
     """
-    if not _IN_WHEEL:
-        return _PACKAGE.parent
-    folder = Path(".snakemake/bridgescore", fingerprint(str(_PACKAGE))[:16]).absolute()
+    if not IN_WHEEL:
+        return PACKAGE.parent
+    folder = Path(".snakemake/bridgescore", fingerprint(str(PACKAGE))[:16]).absolute()
     folder.mkdir(parents=True, exist_ok=True)
     with contextlib.suppress(FileExistsError):
-        (folder / _PACKAGE.name).symlink_to(_PACKAGE, target_is_directory=True)
+        (folder / PACKAGE.name).symlink_to(PACKAGE, target_is_directory=True)
     return folder
 
 
