@@ -55,6 +55,7 @@ backbones:
     layer: -1 # 0 is the token embeddings, -1 the last layer
     max_tokens: 512 # a longer sentence is cut, and listed in summary/truncated.csv
     precision: float32 # faster, with slightly other vectors: int8 on a CPU; float16 or bfloat16 on a GPU
+    # memory_gb: 24              that a cluster gives a job which loads it (at least 8); any model takes this
 
 embedding:
   device: auto # cuda if present, else cpu
@@ -224,6 +225,7 @@ resamples: 1000 # of the test documents, for the 95% intervals
 #   sample: 120                  test questions of each near or far set (default: all)
 #   models:                      causal language models, by name or folder
 #     gpt2-small: {model: openai-community/gpt2}
+#     large: {model: ./large, lora_rank: 64}   only updates of that rank are trained
 #   template: "Q: {prompt}\nA:"  the answer follows it, after a blank
 #   learning_rate: 4.0e-4        of the fine-tuning
 #   epochs: 4                    the one of least validation loss is kept
@@ -234,3 +236,10 @@ resamples: 1000 # of the test documents, for the 95% intervals
 #   shrinkage: 0.1               of full covariances (default: by Ledoit and Wolf's rule)
 #   dropout_passes: 5            0 leaves that baseline out
 #   false_alarm_rate: 0.05
+#   tasks:                       for the target `ood_tasks` of docs/ood-tasks.md; no model is tuned for them
+#     fiction:
+#       sets:                    as above, with no answers; a group, or else a wording, stays in one split
+#         novels: {shift: in, path: novels.jsonl, text_field: text, group_field: book}
+#         memoirs: {shift: near, path: memoirs.jsonl, text_field: text, group_field: book}
+#       sample: 80               validation questions of each set, and as many for the test (default: all)
+#       words: 40                of each text, from its start (default: all)

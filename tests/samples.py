@@ -46,12 +46,12 @@ def questions(name):
     return [json.loads(line)["question"] for line in lines]
 
 
-def tiny_model(folder, kind="llama", ends=50256):
-    """A causal model of random weights, three layers and 64 positions, with GPT-2's tokens."""
+def tiny_model(folder, kind="llama", ends=50256, layers=3):
+    """A causal model of random weights and 64 positions, with GPT-2's tokens."""
     import torch
     import transformers
 
-    sizes = {"hidden_size": 16, "num_hidden_layers": 3, "num_attention_heads": 2}
+    sizes = {"hidden_size": 16, "num_hidden_layers": layers, "num_attention_heads": 2}
     sizes |= {"vocab_size": 50257, "max_position_embeddings": 64, "initializer_range": 0.3}
     config = transformers.AutoConfig.for_model(kind, intermediate_size=32, **sizes)
     torch.manual_seed(0)

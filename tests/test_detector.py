@@ -61,6 +61,21 @@ def test_a_model_that_ends_every_answer_at_once_gives_finite_scores(tmp_path):
     assert len(set(scores)) == 20
 
 
+@pytest.mark.parametrize("precision", ["bfloat16", "int8"])
+def test_a_detector_keeps_its_precision_and_shows_it(tiny, tmp_path, precision):
+    exact = OODDetector.fit(INSIDE, backbone=tiny)
+    rounded = OODDetector.fit(INSIDE, backbone=tiny, precision=precision)
+    rounded.save(tmp_path)
+    expected, own, loaded = (
+        [score.score for score in detector.score(questions("algebra"))]
+        for detector in (exact, rounded, OODDetector.load(tmp_path))
+    )
+    assert loaded == own != pytest.approx(expected, rel=1e-4)
+    assert own == pytest.approx(expected, rel=0.2)
+    assert rounded.signature.endswith(f"|precision:{precision}")
+    assert "precision" not in exact.signature
+
+
 def test_a_saved_detector_opens_with_its_own_backbone_and_no_other(tiny, tmp_path):
     shutil.copytree(tiny, tmp_path / "first")
     detector = OODDetector.fit(INSIDE, backbone=tmp_path / "first", template="Q: {prompt}")
@@ -78,7 +93,7 @@ def test_a_saved_detector_opens_with_its_own_backbone_and_no_other(tiny, tmp_pat
 
 @pytest.mark.parametrize("method", METHODS)
 def test_states_are_scored_the_same_after_saving_and_as_tensors(tmp_path, method):
-    states = layer_walks(np.random.default_rng(0), 70)
+    states = layer_walks(np.random.default_rng(0), 70, layers=9)
     detector = OODDetector.fit_states(states[:60], method=method)
     detector.save(tmp_path)
     tensors = [torch.tensor(sample, requires_grad=True) for sample in states[60:]]

@@ -6,13 +6,13 @@ import sys
 
 import grimp
 import pytest
+import yaml
 
 from samples import ROOT
 
 STAGES = sorted(ROOT.glob("workflow/bridgescore/stages/*.py"))
 PACKAGES = {"charset_normalizer": "charset-normalizer", "markdown_it": "markdown-it-py"}
-PACKAGES |= {"matplotlib": "matplotlib-base", "sklearn": "scikit-learn", "torch": "pytorch"}
-PACKAGES |= {"mdit_py_plugins": "mdit-py-plugins", "yaml": "pyyaml"}
+PACKAGES |= {"mdit_py_plugins": "mdit-py-plugins", "sklearn": "scikit-learn", "yaml": "pyyaml"}
 
 
 @pytest.fixture(scope="module")
@@ -38,7 +38,15 @@ def test_the_main_environment_lacks_only_the_parser_and_what_the_adapters_need(g
 def test_the_parsers_environment_has_what_its_stage_imports(graph):
     entry_points = "bridgescore.stages.__main__", "bridgescore.stages.parse"
     modules = set().union(*map(graph.find_upstream_modules, entry_points))
-    assert lacking(modules, "parser") == {"threadpoolctl"}  # imported on use, and only by scorers
+    # These two are imported on use, and only by the stages that score or take a device.
+    assert lacking(modules, "parser") == {"threadpoolctl", "torch"}
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("envs/*.yaml")), ids=lambda path: path.stem)
+def test_conda_installs_the_versions_that_pip_does(path):
+    *own, libraries = yaml.safe_load(path.read_text())["dependencies"]
+    assert own == ["python=3.11", "pip"]
+    assert set(libraries["pip"]) < set((ROOT / "envs/constraints.txt").read_text().splitlines())
 
 
 def test_no_two_stages_have_one_name():

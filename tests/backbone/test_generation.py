@@ -30,17 +30,20 @@ def plainly(answerer, prompt, ends):
         ids.append(int(token))
         logs.append(float(log))
     states = torch.cat(output.hidden_states).numpy()
-    return ids[start:], logs, states[:, :start].mean(1), states[:, start - 1 : start + 2].mean(1)
+    steps = states[:, start - 1 : start + 2]
+    authors = np.concatenate([states[:, :1], steps[:, 1:]], axis=1)
+    return ids[start:], logs, states[:, :start].mean(1), steps.mean(1), authors.mean(1)
 
 
 def assert_plain(answerer, ends):
     generations = answerer.generate(PROMPTS)
     for prompt, generation in zip(PROMPTS, generations, strict=True):
-        ids, logs, prompt_states, answer_states = plainly(answerer, prompt, ends)
+        ids, logs, prompt_states, answer_states, authors_states = plainly(answerer, prompt, ends)
         assert generation.answer_ids == ids
         assert generation.log_probabilities == pytest.approx(logs, abs=1e-3)
         np.testing.assert_allclose(generation.prompt_states, prompt_states, atol=1e-3)
         np.testing.assert_allclose(generation.answer_states, answer_states, atol=1e-3)
+        np.testing.assert_allclose(generation.authors_states, authors_states, atol=1e-3, rtol=1e-4)
     return generations
 
 
@@ -99,13 +102,32 @@ def test_fine_tuning_learns_the_answers_and_their_end_and_repeats_under_a_seed(t
     examples = [("Sky?", "blue"), ("And the grass?", "green")]
     runs = []
     for answerer in (generator(tiny), generator(tiny)):
-        runs.append(list(tune(answerer, examples, examples, Tuning(0.05, 50, 2), seed=0)))
+        runs.append(
+            [e[:2] for e in tune(answerer, examples, examples, Tuning(0.05, 50, 2), seed=0)]
+        )
     assert runs[0] == runs[1]
     assert runs[0][-1][1] < 0.5 < 9 < runs[0][0][1]
     assert [generation.answer for generation in answerer.generate(["Sky?", "And the grass?"])] == [
         " blue",
         " green",
     ]
+
+
+@pytest.mark.parametrize("kind", ["gpt2", "llama"])
+def test_lora_trains_an_update_of_its_rank_and_the_merged_weights_give_the_same_model(
+    tmp_path, kind
+):
+    answerer, plain = (generator(tiny_model(tmp_path, kind)) for _ in range(2))
+    examples, settings = [("Sky?", "blue")], Tuning(0.02, 20, 1, lora_rank=2)
+    first, *_, last = tune(answerer, examples, examples, settings, seed=0)
+    assert last.validation < first.validation - 1
+    updates = [last.weights()[name] - old for name, old in plain.model.state_dict().items()]
+    assert {int(torch.linalg.matrix_rank(u, atol=1e-4)) for u in updates if u.any()} == {2}
+    plain.model.load_state_dict(last.weights())
+    ids = torch.tensor([[5, 6, 7]])
+    torch.testing.assert_close(
+        plain.model(ids).logits, answerer.model(ids).logits, atol=1e-3, rtol=0
+    )
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")

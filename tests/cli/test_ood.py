@@ -57,6 +57,7 @@ def test_each_mistake_is_named_as_the_user_typed_it(command, fitted):
         f"{fit} new": "one prompt, unless --input-format is lines",
         f"{fit} new {lines} --template Q:": "--template must hold {prompt} once",
         f"{fit} new {lines} --false-alarm-rate 5": "--false-alarm-rate is 5",
+        f"{fit} new {lines} --precision int8 --device cuda": "--precision int8 is for the CPU",
         "ood score own.txt --model tiny": "tiny: no detector.safetensors",
         "ood score gone.txt --model detector": "gone.txt",
     }.items():

@@ -126,3 +126,6 @@ def test_the_wheel_scores_and_runs_the_pipeline_in_an_empty_directory(tmp_path):
     made = ["results/ood-demo/texts/sotu.parquet", "results/ood-demo/ood/rows/questions.parquet"]
     assert f"{packages}/bridgescore/pipeline" in installed("run", "ood-demo", *made)
     assert all((work / path).exists() for path in made)
+    installed("run", "timing")
+    installed("run", "timing", "--report", "report.html")
+    assert "timing.png" in (work / "report.html").read_text()

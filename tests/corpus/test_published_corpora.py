@@ -68,9 +68,11 @@ def test_wikitext_has_an_article_for_each_title_and_none_for_a_formula(tmp_path,
     assert [(text.title, text.text) for text in read(tmp_path, "wikitext", layout)] == ARTICLES
 
 
-def test_document_level_wikitext_has_an_article_in_each_row(tmp_path):
-    first, title, rest = WIKITEXT.partition(" = 1933 flood =")
-    pd.DataFrame({"page": [first, title + rest]}).to_parquet(tmp_path / "test.parquet")
+@pytest.mark.parametrize("tidied", [str, str.strip])
+def test_document_level_wikitext_joins_the_rows_that_a_formula_parted(tmp_path, tidied):
+    _, *pages = re.split(r"(?m)^(?= = [^=].* =$)", WIKITEXT)
+    assert len(pages) == 3
+    pd.DataFrame({"page": map(tidied, pages)}).to_parquet(tmp_path / "test.parquet")
     texts = readers.read(tmp_path / "test.parquet", ReadOptions("wikitext"))
     assert [(text.id, text.text) for text in texts] == ARTICLES
 
@@ -102,6 +104,12 @@ def test_hc3_answers_differ_in_nothing_but_their_words(tmp_path):
     question, *answers = read(tmp_path, "hc3", hc3(human=[human], machine=[machine]))
     assert [text.role for text in (question, *answers)] == ["question", "human", "machine"]
     assert {a.text for a in answers} == {"It is eczema. Go visit a doctor. Don't wait, please."}
+
+
+def test_an_hc3_text_is_from_the_source_that_its_row_names_or_else_its_file(tmp_path):
+    named = json.dumps(json.loads(hc3()) | {"source": "finance"})
+    texts = read(tmp_path, "hc3", f"{named}\n{hc3()}", "all.jsonl")
+    assert [text.source for text in texts] == ["finance"] * 3 + ["all.jsonl"] * 3
 
 
 def test_hc3_marks_errors_and_refusals_and_groups_a_repeated_question(tmp_path):

@@ -5,7 +5,7 @@ import pytest
 
 from bridgescore.corpus.datasets import questions as splitting
 from bridgescore.errors import InputError
-from bridgescore.stages.ood_scores import ood_questions
+from bridgescore.stages.ood_questions import ood_questions
 from samples import questions
 
 INSIDE = questions("arithmetic")
@@ -46,6 +46,25 @@ def test_by_wordings_no_template_is_in_two_splits():
     templates = table.question.str.replace(r"\d", "", regex=True)
     assert table.groupby(templates)[["split", "group"]].nunique().max().tolist() == [1, 1]
     assert table.split.value_counts().to_dict() == {"train": 60, "validation": 20, "test": 20}
+
+
+def test_a_task_keeps_each_group_or_wording_in_one_split_and_validates_on_shifted_sets_too():
+    rows = [{"set": "sums", "shift": "near", "question": q, "group": None} for q in INSIDE]
+    rows += [
+        {"set": "own", "shift": "in", "question": f"Is {n} prime?", "group": f"book {n % 10}"}
+        for n in range(100)
+    ]
+    table = splitting.split_groups(pd.DataFrame(rows).rename_axis("row").reset_index(), 15)
+    assert table.groupby(["set", "split"]).size().to_dict() == {
+        ("own", "train"): 60,
+        ("own", "scrambled"): 15,
+        ("own", "unsampled"): 10,
+        ("sums", "unsampled"): 70,
+    } | {(name, part): 15 for name in ("own", "sums") for part in ("validation", "test")}
+    used = table[table.split.isin(["train", "validation", "test"])]
+    books = (used.row % 10).astype(str)
+    sources = used.question.str.replace(r"\d", "", regex=True).where(used["set"] == "sums", books)
+    assert used.groupby(sources).split.nunique().max() == 1
 
 
 def test_a_sample_is_part_of_a_larger_one_and_does_not_depend_on_the_order_of_the_rows():

@@ -46,12 +46,27 @@ def test_tv_dismo_and_the_embedding_baselines_follow_their_formulas(seed, count)
         "tv-full": np.abs(np.diff(full)).mean(),
         "input-embedding": diagonal[-1],
         "output-embedding-full": full[-1],
+        "mahalanobis-input": full.mean() / 6,
     }
     for order in ORDERS:
         smoothed = dense_distances(training, sample, order, 1)
         expected[f"dismo-{order}"] = np.abs(np.diff(smoothed)).mean()
     actual = {name: Fitted.fit(name, training, 0.2).scores(sample[None])[0] for name in expected}
     assert actual == pytest.approx(expected, rel=1e-4)
+
+
+@given(SEEDS, SAMPLES)
+def test_the_authors_take_the_norm_of_the_squares_from_layer_1_to_the_seventh_from_last(
+    seed, count
+):
+    random = np.random.default_rng(seed)
+    training, sample = (layer_walks(random, size, layers=13) for size in (count, 1))
+    norms = [
+        sum(((sample[0, at] - training[:, at].mean(0)) / training[:, at].std(0)) ** 4) ** 0.5
+        for at in (1, 2, 3, 4, 5, 6)
+    ]
+    score = Fitted.fit("tv-authors", training).scores(sample)[0]
+    assert score == pytest.approx(np.abs(np.diff(norms)).mean(), rel=1e-4)
 
 
 @given(SEEDS, SAMPLES)
@@ -80,7 +95,7 @@ def test_the_default_shrinkage_is_the_noise_of_the_correlations_over_their_size(
 @pytest.mark.parametrize("name", METHODS)
 def test_five_samples_in_768_dimensions_give_finite_scores_at_any_scale(name):
     random = np.random.default_rng(0)
-    training, tested = random.normal(size=(5, 7, 768)), random.normal(size=(9, 7, 768))
+    training, tested = random.normal(size=(5, 9, 768)), random.normal(size=(9, 9, 768))
     training[:, :, 0] = 2  # a coordinate that never varies
     scores = Fitted.fit(name, training).scores(tested)
     assert np.isfinite(scores).all()
@@ -91,7 +106,7 @@ def test_five_samples_in_768_dimensions_give_finite_scores_at_any_scale(name):
 @pytest.mark.parametrize("name", METHODS)
 def test_a_layer_that_never_varies_is_not_moved_by_rounding(name):
     random = np.random.default_rng(0)
-    training, tested = layer_walks(random, 40), layer_walks(random, 5)
+    training, tested = layer_walks(random, 40, layers=9), layer_walks(random, 5, layers=9)
     training[:, 0] = tested[:, 0] = 0.3  # as when every answer is one token long
     fitted = Fitted.fit(name, training)
     rounded = tested.astype(np.float32)

@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import re
 import shutil
 
 import interface
@@ -10,12 +11,15 @@ import pytest
 
 from bridgescore import OODDetector, Score, Scorer
 from bridgescore.plan.config import full_schema
+from bridgescore.registry.ood_methods import DEFAULT
 from bridgescore.store import records
 from bridgescore.store.installation import presets
 from samples import RELEASE, ROOT
 from workflows import planned, released_run, snakemake
 
-PUBLIC = json.loads((RELEASE / "interface.json").read_text())
+# A detector's default method follows the validation results, and the former one is still a choice.
+_FORMER_DEFAULT = r"(?<=default=)bridge-input|(?<=method=')bridge-input"
+PUBLIC = json.loads(re.sub(_FORMER_DEFAULT, DEFAULT, (RELEASE / "interface.json").read_text()))
 RESULTS = json.loads((RELEASE / "results.json").read_text())
 # Snakemake runs a job again if its command changes, and these take hours.
 COSTLY = [

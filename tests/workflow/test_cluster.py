@@ -28,7 +28,9 @@ def test_it_names_real_rules_and_gives_a_gpu_to_each_that_runs_a_model():
     with_gpu = {name for name, entry in resources.items() if entry.get("gpu") == 1}
     assert with_gpu == {name for name, body in RULES.items() if "--device" in body}
     assert set(PROFILE["set-threads"]) == {n for n, body in RULES.items() if "threads:" in body}
-    assert not re.search("mem_mb|runtime", TEXT)
+    assert "runtime" not in TEXT
+    with_memory = {name for name, body in RULES.items() if "mem_mb" in body}
+    assert with_memory == {name for name, entry in resources.items() if "mem_mb" not in entry}
 
 
 @pytest.mark.slow
@@ -40,6 +42,20 @@ def test_each_embedding_shard_asks_for_a_gpu_and_downloads_stay_on_the_login_nod
     local = {name for name, body in RULES.items() if "localrule: True" in body}
     assert local == {"download", "fetch_backbone", "fetch_filter_model"}
     assert "Group job" in output
+
+
+@pytest.mark.slow
+def test_the_paper_preset_asks_for_the_memory_that_its_weights_take(tmp_path):
+    preset = ROOT / "workflow/presets/paper.yaml"
+    output = snakemake(tmp_path, "reproduce", "-n", "--profile", FOLDER, "--configfile", preset)
+    gigabytes = {"llama2-7b": 27, "llama3-3b": 13, "gpt2-xl": 6.3, "t5-3b": 11.4 + 6.3}  # float32
+    checked = set()
+    for job in re.findall(r"^rule \w+:\n(?:    .*\n)*", output, re.M):
+        named = job.replace("baselines/mask_model", "t5-3b")
+        for model in (model for model in gigabytes if model in named and "gpu=1" in job):
+            assert int(re.search(r"mem_mb=(\d+)", job)[1]) > 1400 * gigabytes[model], job
+            checked.add(model)
+    assert checked == set(gigabytes)
 
 
 def test_the_profile_goes_by_its_name(tmp_path, monkeypatch):

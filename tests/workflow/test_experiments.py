@@ -43,7 +43,8 @@ def folder(tmp_path_factory):
     rows = [
         {"question": passage[0], "human_answers": [" ".join(passage[1:5])]}
         | {"chatgpt_answers": [" ".join([*passage[5:8], "Overall, ask your doctor."])]}
-        for passage in asked
+        | {"source": ["finance", "medicine"][number % 2]}
+        for number, passage in enumerate(asked)
     ]
     (folder / "asked.jsonl").write_text("\n".join(map(json.dumps, rows)))
     rows = [
@@ -98,6 +99,12 @@ def run(folder):
 
 def table(run, name):
     return pd.read_csv(run / f"tables/{name}.csv").set_index(["task", "method", "metric"])
+
+
+def test_answers_are_broken_down_by_the_source_that_their_rows_name(run):
+    counts = pd.read_csv(run / "tables/detection.csv").query("task == 'answer'").groupby("corpus").n
+    assert list(counts.groups) == ["asked", "asked/finance", "asked/medicine"]
+    assert counts.max().iloc[0] == counts.max().iloc[1:].sum()
 
 
 def test_every_baseline_is_on_the_same_pairs_and_perplexity_on_one_sample(run):

@@ -1,5 +1,6 @@
 """The preset ood-demo, with its real model."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import yaml
+from sklearn.metrics import roc_auc_score
 
 from bridgescore import OODDetector
 from bridgescore.baselines.uncertainty import word_overlap
@@ -16,8 +18,12 @@ from bridgescore.registry.figures import OOD_FIGURES
 from bridgescore.registry.ood_methods import METHODS
 from bridgescore.registry.tables import BY_NAME
 from bridgescore.report.tables.ood import wordings
-from bridgescore.store import records
-from samples import ROOT
+from bridgescore.stages.embeddings import fetch_backbone
+from bridgescore.stages.ood_authors import ood_authors
+from bridgescore.stages.ood_models import ood_tune
+from bridgescore.stages.ood_questions import ood_questions
+from bridgescore.store import artifacts, records
+from samples import ROOT, tiny_model
 from workflows import planned, snakemake
 
 pytestmark = pytest.mark.slow
@@ -31,8 +37,8 @@ SEED = "ood/rows/distilgpt2/seed0"
 def run(tmp_path_factory):
     folder = tmp_path_factory.mktemp("a user's detector")
     shutil.copy(PRESETS / "ood-demo.yaml", folder / "run.yaml")
-    alone = [f"ood_{rule}=1" for rule in ("tune", "generate", "dropout")]
-    snakemake(folder, "ood", f"results/ood-demo/{WORDINGS}", "--set-threads", *alone)
+    alone = [f"ood_{rule}=1" for rule in ("tune", "generate", "dropout", "authors")]
+    snakemake(folder, "ood", "ood_tasks", f"results/ood-demo/{WORDINGS}", "--set-threads", *alone)
     return folder / "results/ood-demo"
 
 
@@ -42,9 +48,10 @@ def table(run, name):
 
 def test_the_table_has_every_method_and_follows_from_the_stored_scores(run):
     figures, scores = table(run, "ood"), pd.read_parquet(run / SEED / "scores.parquet")
-    others = {"dismo", "msp", "mc-dropout", "perplexity", "length", "word-overlap"}
+    others = {"dismo", "msp", "mc-dropout", "perplexity", "length", "word-overlap", "leading-blank"}
     assert {method for method, *_ in figures.index} == {
-        f"distilgpt2/{m}" for m in {*METHODS, *others}
+        f"distilgpt2/{m}"
+        for m in {*METHODS, *others} - {"tv-authors"}  # it needs more layers
     }
     assert figures[["value", "low", "high"]].notna().all(axis=None)
     tested = scores[scores.split == "test"]
@@ -118,6 +125,71 @@ def test_the_tuned_model_gives_the_class_the_states_that_the_pipeline_stored(run
     stored = detector.score_states(ood_files.states(generations, "answer")[9:12])
     actual = [score.score for score in detector.score(asked[9:])]
     assert actual == pytest.approx([score.score for score in stored], rel=1e-2)
+
+
+def test_a_task_is_ranked_on_validation_questions_and_scored_as_ood_fit_would(run):
+    scores = pd.read_parquet(run / "ood/untuned/distilgpt2/seed0/scores.parquet")
+    for name, split, task in (
+        ("ood-tasks", "test", "near"),
+        ("ood-validation", "validation", "all"),
+    ):
+        part = scores[scores.split == split]
+        for method in ("length", "msp", "mc-dropout", "tv"):
+            expected = 100 * roc_auc_score(part["shift"] != "in", part[method])
+            figure = table(run, name).value[f"distilgpt2/{method}", task, "auroc"]
+            assert figure == pytest.approx(expected, abs=0.01)
+    generations = run / "ood/untuned/distilgpt2/seed0/generations/arithmetic.parquet"
+    asked = ood_files.answers(generations, ["question"]).question[:8]
+    detector = OODDetector.fit(asked[:6], backbone="distilbert/distilgpt2")
+    stored = detector.score_states(ood_files.states(generations, "prompt")[6:8])
+    actual = [score.score for score in detector.score(asked[6:])]
+    assert actual == pytest.approx([score.score for score in stored], rel=1e-2)
+
+
+def test_the_authors_protocol_takes_the_last_epoch_and_sees_a_leading_blank(tmp_path, monkeypatch):
+    """The shifted set is more of the same, so only the blank tells it apart."""
+    monkeypatch.chdir(tmp_path)
+    sums = [f"{n} and {n % 7} make?" for n in range(140)]
+    sets = [{"name": name, "shift": name, "path": f"{name}.jsonl"} for name in ("in", "near")]
+    for source, asked in zip(
+        sets, ([f" Add {q}" for q in sums[:100]], [f"Add {q}" for q in sums[100:]]), strict=True
+    ):
+        rows = (
+            {"question": question, "answer": "a b" if n % 100 < 60 else "x y z w v u"}
+            for n, question in enumerate(asked)
+        )
+        Path(source["path"]).write_text("\n".join(map(json.dumps, rows)))
+        source |= {"text_field": "question", "answer_field": "answer"}
+    table, fetched, tuned, out = map(Path, ("q.parquet", "m.json", "tuned", "out.parquet"))
+    ood_questions(by="rows", settings={"sets": sets}, out=table)
+    fetch_backbone(settings={"model": tiny_model("tiny", layers=8)}, out=fetched)
+    tuning = {"learning_rate": 0.1, "epochs": 4, "batch_size": 8}
+    ood_tune(
+        questions=table,
+        model=fetched,
+        prompting={},
+        settings=tuning,
+        seed=0,
+        device="cpu",
+        out=tuned,
+    )
+    assert not pd.read_parquet(tuned / "losses.parquet").chosen.iloc[-1]
+    ood_authors(
+        questions=table,
+        model=tuned,
+        settings={"sets": sets},
+        device="cpu",
+        token_budget=512,
+        out=out,
+    )
+    assert artifacts.read_record(out, "authors-scores")["parameters"]["epoch"] == 4
+    scores = pd.read_parquet(out).query("split == 'test'")
+    leak, stripped, control = (
+        roc_auc_score(scores["set"] == "near", scores[name])
+        for name in ("tv-authors", "tv-authors-stripped", "leading-blank")
+    )
+    assert (leak, control) == (1, 1)
+    assert stripped < 0.8
 
 
 def test_the_audit_passes_and_a_changed_setting_redoes_only_what_it_bears_on(run, capsys):

@@ -295,6 +295,18 @@ def test_a_grown_corpus_embeds_only_its_new_sentences_and_a_cut_shard_is_made_ag
     assert pd.read_parquet(copy / cut).equals(pd.read_parquet(folder / cut))
 
 
+def test_what_the_cache_has_lost_is_embedded_on_the_configured_device(folder, tmp_path):
+    copy, target = (
+        shutil.copytree(folder, tmp_path / "copy"),
+        "results/tiny/embeddings/recent/minilm",
+    )
+    for lost in ("results/cache/embeddings", target):
+        shutil.rmtree(copy / lost)
+    flags = "--allowed-rules", "collect", "--config", "embedding={device: cuda, shards: 2}"
+    output = snakemake(copy, target, *flags, ok=False, CUDA_VISIBLE_DEVICES="")
+    assert re.search("(?s)the cache has lost .*finds no CUDA device", output)
+
+
 def test_a_wrong_key_is_refused_before_any_job(tmp_path):
     output = snakemake(tmp_path, "--config", "shufles={seed: 1}", ok=False)
     assert "shufles: unknown key; did you mean 'shuffles'?" in output

@@ -81,8 +81,8 @@ backbones:
     model: openai-community/gpt2
     revision: 607a30d783dfa663caf39e06633721c8d4cfcd7e
     pooling: eot
-  llama3-1b: {model: meta-llama/Llama-3.2-1B, pooling: eot}
-  llama3-3b: {model: meta-llama/Llama-3.2-3B, pooling: eot}
+  llama3-1b: {model: meta-llama/Llama-3.2-1B, pooling: eot, memory_gb: 12}
+  llama3-3b: {model: meta-llama/Llama-3.2-3B, pooling: eot, memory_gb: 24}
 
 encoders:
   # The paper gives no CL settings; these are from the same authors' BBScore code.
@@ -162,15 +162,16 @@ baselines:
   train_on: [wikisection]
   unified: {backbones: [gpt2]}
   # The paper does not name DetectGPT's models; these are from DetectGPT's own paper.
-  language_model: {model: openai-community/gpt2-xl}
-  mask_model: {model: google-t5/t5-3b}
+  language_model: {model: openai-community/gpt2-xl, memory_gb: 16}
+  mask_model: {model: google-t5/t5-3b, memory_gb: 24}
   sample: {documents: 1000, copies: 2, questions: 1000}
 
-# Fine-tuning takes about 18 bytes of GPU memory a parameter: 28 GB and 125 GB.
+# Full fine-tuning takes about 18 bytes of GPU memory a parameter. For Llama that would be 125 GB,
+# which one GPU seldom has, so it gets LoRA: 6 bytes a parameter, and the activations.
 ood:
   models:
-    gpt2-xl: {model: openai-community/gpt2-xl}
-    llama2-7b: {model: meta-llama/Llama-2-7b-hf}
+    gpt2-xl: {model: openai-community/gpt2-xl, memory_gb: 24}
+    llama2-7b: {model: meta-llama/Llama-2-7b-hf, memory_gb: 64, lora_rank: 64}
   # These three are from the authors' code.
   learning_rate: 1.0e-5
   epochs: 100
