@@ -1,3 +1,5 @@
+from itertools import permutations
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -5,7 +7,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from bridgescore.bridge.covariance import fit_covariance, from_scatter, scatter
-from bridgescore.bridge.likelihood import log_likelihood, spm, step_shares
+from bridgescore.bridge.likelihood import log_likelihood, shuffled_spm, spm, step_shares
 from bridgescore.errors import InputError
 from samples import bridges, random_covariance, time_covariance
 
@@ -31,6 +33,13 @@ def test_spm_equals_the_dense_formula(seed, points, dimension):
     path, covariance = case(seed, points, dimension)
     dense = np.trace(np.linalg.inv(covariance) @ dense_scatter(path)) / ((points - 2) * dimension)
     assert spm(path, covariance) == pytest.approx(dense, rel=0, abs=1e-9)
+
+
+@given(st.integers(0, 10**6), st.integers(3, 6), st.integers(1, 4))
+def test_shuffled_spm_is_the_mean_over_every_order(seed, points, dimension):
+    path, covariance = case(seed, points, dimension)
+    every = spm(np.array(list(permutations(path))), covariance)
+    assert shuffled_spm(path, covariance) == pytest.approx(every.mean())
 
 
 @cases

@@ -58,6 +58,13 @@ def spm(path: Array, covariance: Array) -> Array:
     return result
 
 
+def shuffled_spm(path: Array, covariance: Array) -> Array:
+    """The mean SPM over every order of the points. It follows from their spread alone."""
+    spread = whiten(np.asarray(path, dtype=np.float64), covariance).var(axis=-2, ddof=1)
+    result: Array = 2 * spread.mean(axis=-1) * path.shape[-2] / (path.shape[-2] - 1)
+    return result
+
+
 def window_spm(path: Array, covariance: Array, window: int) -> Array:
     """The mean SPM of the bridges through the points j, j + window and j + 2 window."""
     gaps, variance = window_deviations(path, window)

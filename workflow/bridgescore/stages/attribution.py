@@ -8,7 +8,7 @@ from bridgescore.arrays import Array
 from bridgescore.baselines.bbscore import bbscore, fit_variance
 from bridgescore.bridge.covariance import fit_covariance
 from bridgescore.bridge.encoder import all_documents, mean_and_scale, unit
-from bridgescore.bridge.likelihood import log_likelihood, spm
+from bridgescore.bridge.likelihood import log_likelihood, shuffled_spm, spm
 from bridgescore.errors import InputError
 from bridgescore.evaluation.answers import (
     AUTHORS,
@@ -67,6 +67,8 @@ def score_answers(
             row |= {f"spm_{text}": spm(path, matrix), f"bbscore_{text}": bbscore(path, variance)}
         human, machine = (log_likelihood(path, fitted[task][side][0]) for side in AUTHORS)
         row["likelihood-ratio"] = (machine - human) / (len(path) - 2)
+        row["spm-shuffled"] = spread = shuffled_spm(path, fitted[task][TRAINING][0])
+        row["spm-order"] = row[f"spm_{TRAINING}"] / spread if spread else np.ones(())
         rows.append(
             {"document": pair[author], "task": task} | {k: float(v) for k, v in row.items()}
         )

@@ -69,7 +69,9 @@ def _methods(pairs: pd.DataFrame, scored: Scored) -> dict[str, answers.Scores]:
     for model, frames in scored.items():
         for name in ("spm", "bbscore"):
             scores[f"{model}/{name}"] = answers.column(frames, f"{name}_{TRAINING}")
-        scores[f"{model}/likelihood-ratio"] = answers.column(frames, "likelihood-ratio")
+        for name in ("likelihood-ratio", "spm-shuffled", "spm-order"):
+            if all(name in frame for frame in frames):  # the first release had only the first
+                scores[f"{model}/{name}"] = answers.column(frames, name)
     return scores | {f"length/{u}": answers.length(pairs, u) for u in ("words", "sentences")}
 
 
