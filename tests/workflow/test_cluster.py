@@ -15,6 +15,7 @@ FOLDER = ROOT / "workflow/profiles/slurm"
 PROFILE = yaml.safe_load((FOLDER / "profile.yaml").read_text())
 TEXT = "".join(path.read_text() for path in (ROOT / "workflow/rules").glob("*.smk"))
 RULES = dict(re.findall(r"^rule (\w+):\n((?:    .*\n|\n)*)", TEXT, re.M))
+RULES["ood_tune_authors"] = RULES["ood_tune"]
 GENERATED = {
     *BY_RULE,
     *(name for method in METHODS for name in (method.rule, method.training_rule)),

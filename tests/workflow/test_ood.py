@@ -1,6 +1,7 @@
 """The preset ood-demo, with its real model."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -201,6 +202,14 @@ def test_the_audit_passes_and_a_changed_setting_redoes_only_what_it_bears_on(run
     (folder / "run.yaml").write_text(yaml.safe_dump(config, sort_keys=False))
     redone = {"ood", "ood_fit", "ood_score", "ood_tables", "ood_figures", "ood_summary"}
     assert planned(folder, "ood") == redone
+
+
+def test_the_authors_settings_get_a_fine_tuning_of_their_own(run):
+    config = yaml.safe_load((PRESETS / "ood-demo.yaml").read_text())["ood"] | {
+        "authors": {"epochs": 9}
+    }
+    output = snakemake(run.parents[1], "ood", "-n", "-p", "--config", f"ood={json.dumps(config)}")
+    assert re.search(r'authors-tuned .*"epochs": 9.*(?s:.*)ood_authors .*/authors-tuned ', output)
 
 
 def test_the_paper_preset_plans_both_large_models_and_the_demo_says_what_it_lacks(tmp_path):

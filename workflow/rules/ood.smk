@@ -10,6 +10,11 @@ def answering_model(wildcards):
     return expand(source.output, **wildcards)
 
 
+def tuning_settings(wildcards, **changed):
+    keys = ["learning_rate", "epochs", "batch_size", "mixed_precision", "lora_rank"]
+    return as_json(OOD | OOD["models"][wildcards.model] | changed, keys)
+
+
 def of_each_set(pattern, wildcards, shifts=("in", "near", "far")):
     sets = plan.sources.sets(wildcards.by)
     return expand(pattern, set=[n for n in sets if sets[n]["shift"] in shifts], **wildcards)
@@ -64,15 +69,22 @@ rule ood_tune:
         device=config["embedding"]["device"],
     params:
         prompting=lambda wildcards: as_json(OOD, ["template", "new_tokens", "averaged"]),
-        settings=lambda wildcards: as_json(
-            OOD | OOD["models"][wildcards.model],
-            ["learning_rate", "epochs", "batch_size", "mixed_precision", "lora_rank"],
-        ),
+        settings=lambda wildcards: tuning_settings(wildcards),
     shell:
         "python -m bridgescore.stages ood_tune --log {log:q} --out {output:q}"
         " --questions {input.questions:q} --model {input.model:q} --seed {wildcards.seed}"
         " --prompting {params.prompting:q} --settings {params.settings:q}"
         " --device {resources.device}"
+
+
+use rule ood_tune as ood_tune_authors with:
+    output:
+        directory(TUNED / "authors-tuned"),
+    log:
+        LOGS / "ood_tune_authors/{by}/{model}/seed{seed}.log",
+    params:
+        prompting=lambda wildcards: as_json(OOD, ["template", "new_tokens", "averaged"]),
+        settings=lambda wildcards: tuning_settings(wildcards, **OOD["authors"]),
 
 
 rule ood_generate:
@@ -125,7 +137,7 @@ rule ood_authors:
     input:
         plan.sources.question_files(),
         questions=rules.ood_questions.output,
-        model=rules.ood_tune.output,
+        model=(rules.ood_tune_authors if "authors" in OOD else rules.ood_tune).output,
     output:
         TUNED / "authors.parquet",
     log:

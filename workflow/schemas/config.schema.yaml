@@ -116,6 +116,13 @@ properties:
       models:
         $ref: "#/$defs/named"
         additionalProperties: {$ref: "#/$defs/tuned"}
+      authors:
+        type: object
+        additionalProperties: false
+        properties:
+          learning_rate: {type: number, exclusiveMinimum: 0}
+          epochs: {$ref: "#/$defs/count"}
+          batch_size: {$ref: "#/$defs/count"}
       tasks:
         type: object
         propertyNames:

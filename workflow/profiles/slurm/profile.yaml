@@ -26,6 +26,7 @@ set-resources:
   score_detectors: *gpu
   cost: *gpu
   ood_tune: *gpu
+  ood_tune_authors: *gpu
   ood_generate: *gpu
   ood_dropout: *gpu
   ood_authors: *gpu
@@ -66,6 +67,7 @@ set-threads:
   score_detectors: *cores
   cost: *cores
   ood_tune: *cores
+  ood_tune_authors: *cores
   ood_generate: *cores
   ood_dropout: *cores
   ood_authors: *cores
