@@ -7,6 +7,7 @@ from typing import NamedTuple
 import pandas as pd
 import pytest
 
+from bridgescore.registry.ood_methods import DEFAULT
 from bridgescore.registry.tables import BY_NAME
 from bridgescore.report.paper import published as paper_figure
 from samples import ROOT
@@ -90,7 +91,34 @@ def shuffle_headline(row):
 
 def ood_headline(row):
     keys = {"method": f"gpt2-small/{row.name}", "metric": "auroc"}
-    return [values(n, task=t, **keys) for n in ("ood", "ood-wordings") for t in ("far", "near")]
+    tasks = [
+        values("ood-tasks", corpus=cell.split("`")[1], task="near", **keys)
+        for cell in row.header[2:]
+    ]
+    return [*(values("ood", task=task, **keys) for task in ("far", "near")), *tasks]
+
+
+def ood_tasks(row):
+    keys = {"method": f"gpt2-small/{row.name}", "metric": "auroc"}
+    columns = (cell.replace("`", "").split() for cell in row.header[1:])
+    tested = [values("ood-tasks", corpus=corpus, task=task, **keys) for corpus, task in columns]
+    return [values("ood-validation", corpus="mean", **keys), *tested]
+
+
+def hc3_sources(row):
+    keys = {"task": "answer", "metric": "accuracy"}
+    return [
+        tuple(
+            values(
+                "hc3/detection", corpus=f"hc3/{source}.jsonl", method=f"{row.name}/{name}", **keys
+            )[0]
+            for name in ("spm", "spm-shuffled", "spm-order")
+        )
+        for source in ("wiki_csai", "medicine")
+    ] + [
+        values("hc3-protocol", corpus=source, task="all", method=f"{row.name}/spm")
+        for source in ("wiki_csai", "medicine")
+    ]
 
 
 def default_ratings(row):
@@ -319,6 +347,8 @@ SOURCES = {
     ("paper", "Pairs"): answers,
     ("tv-score", "ood"): functools.partial(tv_score, "ood"),
     ("tv-score", "ood-wordings"): functools.partial(tv_score, "ood-wordings"),
+    ("ood-tasks", "ood-tasks"): ood_tasks,
+    ("hc3", "Backbone and encoder"): hc3_sources,
     ("speed", "Model"): scaling,
     ("speed", "Scored by"): functools.partial(scoring, "score", RATES),
     ("speed", "Command"): functools.partial(scoring, "start", ["seconds", "ratio_to_import"]),
@@ -369,6 +399,11 @@ def test_each_cell_repeats_its_published_figure(key, table):
     for row in table:
         for column, cell, expected in zip(row.header, row.cells, SOURCES[key](row), strict=True):
             assert expected is None or agrees(cell, expected), (row.label, column, cell, expected)
+
+
+def test_the_default_detector_is_the_best_on_validation_questions():
+    means = rows("ood-validation", corpus="mean").set_index("method").value
+    assert means.idxmax() == f"gpt2-small/{DEFAULT}"
 
 
 def test_no_source_has_lost_its_table():
