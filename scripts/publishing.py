@@ -50,7 +50,7 @@ PARTS = {
         "local",
         {"": _tables("ood*"), "summary": ["summary/ood-*"], "figures": ["figures/ood/*/*.png"]},
     ),
-    "ood-tasks": Part("local", {"": _tables("ood-task*", "ood-validation")}),
+    "ood-tasks": Part("ood-tasks", {"": _tables("ood-task*", "ood-validation")}),
     "hc3": Part("hc3", {"hc3": _tables("detection*")}),
     "default": Part(
         "default",

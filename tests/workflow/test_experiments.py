@@ -43,7 +43,7 @@ def folder(tmp_path_factory):
     rows = [
         {"question": passage[0], "human_answers": [" ".join(passage[1:5])]}
         | {"chatgpt_answers": [" ".join([*passage[5:8], "Overall, ask your doctor."])]}
-        | {"source": ["finance", "medicine"][number % 2]}
+        | {"source": ["finance", "medicine"][number // 8 % 2]}
         for number, passage in enumerate(asked)
     ]
     (folder / "asked.jsonl").write_text("\n".join(map(json.dumps, rows)))
