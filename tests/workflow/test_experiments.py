@@ -204,7 +204,8 @@ def test_detection_counts_how_often_the_machines_answer_scores_higher(run):
     wins = answers.spm_human[pairs.human].to_numpy() < answers.spm_machine[pairs.machine].to_numpy()
     cell = "with_question", "minilm/home/spm/human-machine", "accuracy"
     assert table(run, "detection-grid").value[cell] == pytest.approx(100 * wins.mean(), abs=0.01)
-    assert table(run, "detection").value["answer", "minilm/authors/spm", "accuracy"] == 100
+    of_each_source = table(run, "detection").value["answer", "minilm/authors/spm", "accuracy"]
+    assert of_each_source.tolist() == [100, 100, 100]
     sampled = table(run, "detectors").loc["answer"]
     slow = {"log-likelihood", "fast-detectgpt", "detectgpt-1", "detectgpt-2"}
     assert slow | {"minilm/home/spm", "length/words"} <= set(sampled.index.unique("method"))
