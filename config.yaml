@@ -230,7 +230,7 @@ resamples: 1000 # of the test documents, for the 95% intervals
 #   learning_rate: 4.0e-4        of the fine-tuning
 #   epochs: 4                    the one of least validation loss is kept
 #   batch_size: 8
-#   authors: {learning_rate: 1.0e-5}   `tv-authors` gets a fine-tuning of its own, with any of those three changed
+#   authors: {learning_rate: 1.0e-5}   `tv-authors` gets a fine-tuning on the authors' text, with any of those three changed
 #   mixed_precision: false       true: bfloat16 products in fine-tuning and Monte Carlo dropout
 #   new_tokens: 16               of an answer, at most
 #   averaged: 6                  the first steps, whose mean state is the answer's

@@ -20,7 +20,7 @@ from bridgescore.registry.ood_methods import METHODS
 from bridgescore.registry.tables import BY_NAME
 from bridgescore.report.tables.ood import wordings
 from bridgescore.stages.embeddings import fetch_backbone
-from bridgescore.stages.ood_authors import ood_authors
+from bridgescore.stages.ood_authors import ood_authors, ood_verbatim
 from bridgescore.stages.ood_models import ood_tune
 from bridgescore.stages.ood_questions import ood_questions
 from bridgescore.store import artifacts, records
@@ -175,14 +175,11 @@ def test_the_authors_protocol_takes_the_last_epoch_and_sees_a_leading_blank(tmp_
         out=tuned,
     )
     assert not pd.read_parquet(tuned / "losses.parquet").chosen.iloc[-1]
-    ood_authors(
-        questions=table,
-        model=tuned,
-        settings={"sets": sets},
-        device="cpu",
-        token_budget=512,
-        out=out,
-    )
+    verbatim = Path("verbatim.parquet")
+    ood_verbatim(questions=table, settings={"sets": sets}, out=verbatim)
+    first = pd.read_parquet(verbatim).iloc[0]
+    assert (first.question, first.answer) == (" Add 0 and 0 make?", r"a b<\s>")
+    ood_authors(questions=verbatim, model=tuned, device="cpu", token_budget=512, out=out)
     assert artifacts.read_record(out, "authors-scores")["parameters"]["epoch"] == 4
     scores = pd.read_parquet(out).query("split == 'test'")
     leak, stripped, control = (
@@ -209,7 +206,8 @@ def test_the_authors_settings_get_a_fine_tuning_of_their_own(run):
         "authors": {"epochs": 9}
     }
     output = snakemake(run.parents[1], "ood", "-n", "-p", "--config", f"ood={json.dumps(config)}")
-    assert re.search(r'authors-tuned .*"epochs": 9.*(?s:.*)ood_authors .*/authors-tuned ', output)
+    assert re.search(r'authors-tuned .*/verbatim.parquet .*"Q:{prompt}.*"epochs": 9', output)
+    assert re.search(r"ood_authors .*/authors-tuned ", output)
 
 
 def test_the_paper_preset_plans_both_large_models_and_the_demo_says_what_it_lacks(tmp_path):

@@ -211,7 +211,7 @@ ood:
   models:
     gpt2-small: {model: openai-community/gpt2, revision: 607a30d783dfa663caf39e06633721c8d4cfcd7e}
   mixed_precision: true # take false on a processor that lacks bfloat16
-  authors: {learning_rate: 1.0e-5, batch_size: 32, epochs: 10} # theirs, for a tenth of the epochs
+  authors: {learning_rate: 2.0e-4, batch_size: 32, epochs: 5} # 20 times their rate, for a 20th of the epochs
   sample: 120 # as many as MultiArith has test questions
   sets:
     multiarith:

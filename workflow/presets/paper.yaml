@@ -176,6 +176,7 @@ ood:
   learning_rate: 1.0e-5
   epochs: 100
   batch_size: 32
+  authors: {} # `tv-authors` gets a fine-tuning of its own
   mixed_precision: true
   sets:
     multiarith:

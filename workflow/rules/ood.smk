@@ -2,6 +2,7 @@
 # `by` may also name one of `ood.tasks`, whose sets go to a model that is not fine-tuned.
 
 TUNED = RUN / "ood/{by}/{model}/seed{seed}"
+AUTHORS_TEMPLATE = "Q:{prompt}\nA:"  # in training only; the blank comes with the question
 OOD_MEMORY = memory_for(lambda wildcards: [OOD["models"][wildcards.model]])
 
 
@@ -62,13 +63,34 @@ rule ood_tune:
         " --device {resources.device}"
 
 
+rule ood_verbatim:
+    """The questions as their files have them, for the authors' protocol."""
+    input:
+        plan.sources.question_files(),
+        questions=rules.ood_questions.output,
+    output:
+        RUN / "ood/{by}/verbatim.parquet",
+    log:
+        LOGS / "ood_verbatim/{by}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings=lambda wildcards: as_json({"sets": plan.sources.questions()}),
+    shell:
+        "python -m bridgescore.stages ood_verbatim --log {log:q} --out {output:q}"
+        " --questions {input.questions:q} --settings {params.settings:q}"
+
+
 use rule ood_tune as ood_tune_authors with:
+    input:
+        questions=rules.ood_verbatim.output,
+        model=rules.fetch_ood_model.output,
     output:
         directory(TUNED / "authors-tuned"),
     log:
         LOGS / "ood_tune_authors/{by}/{model}/seed{seed}.log",
     params:
-        prompting=lambda wildcards: as_json(OOD, ["template", "new_tokens", "averaged"]),
+        prompting=lambda wildcards: as_json({"template": AUTHORS_TEMPLATE}),
         settings=lambda wildcards: tuning_settings(wildcards, **OOD["authors"]),
 
 
@@ -120,8 +142,7 @@ rule ood_dropout:
 rule ood_authors:
     """TV Score under its authors' protocol: no template, and the last checkpoint."""
     input:
-        plan.sources.question_files(),
-        questions=rules.ood_questions.output,
+        questions=rules.ood_verbatim.output,
         model=(rules.ood_tune_authors if "authors" in OOD else rules.ood_tune).output,
     output:
         TUNED / "authors.parquet",
@@ -134,11 +155,9 @@ rule ood_authors:
         mem_mb=OOD_MEMORY,
         device=config["embedding"]["device"],
         token_budget=config["embedding"].get("token_budget", 1024),
-    params:
-        settings=lambda wildcards: as_json({"sets": plan.sources.questions()}),
     shell:
         "python -m bridgescore.stages ood_authors --log {log:q} --out {output:q}"
-        " --questions {input.questions:q} --model {input.model:q} --settings {params.settings:q}"
+        " --questions {input.questions:q} --model {input.model:q}"
         " --device {resources.device} --token-budget {resources.token_budget}"
 
 
