@@ -10,7 +10,7 @@ from bridgescore.evaluation.bootstrap import weightings
 from bridgescore.evaluation.shift import Sample
 from bridgescore.evaluation.thresholds import threshold
 from bridgescore.report.paper import published
-from bridgescore.report.tables.ood import Experiment
+from bridgescore.report.tables.ood_experiment import Experiment
 
 
 @given(st.integers(0, 10**6))

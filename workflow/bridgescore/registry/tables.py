@@ -227,12 +227,13 @@ TABLES = [
         "Out-of-distribution detection, with wordings held out",
         f"{_QUESTIONS} Questions that share a template stay in one split, and are resampled "
         f"together. {_RANKING} {_THRESHOLD} {_FLAGGED}"),
-    _tasks("ood-tasks", "report.tables.ood:tasks", title="Out-of-distribution detection, by task",
+    _tasks("ood-tasks", "report.tables.ood_tasks:tasks",
+        title="Out-of-distribution detection, by task",
         caption=f"{_UNTUNED.format('test')} {_RANKING} {_THRESHOLD} {_FLAGGED}"),
-    _tasks("ood-task-sets", "report.tables.ood:task_sets",
+    _tasks("ood-task-sets", "report.tables.ood_tasks:task_sets",
         title="Out-of-distribution detection in each set of each task",
         caption=_UNTUNED.format("test")),
-    _tasks("ood-validation", "report.tables.ood:choice",
+    _tasks("ood-validation", "report.tables.ood_tasks:choice",
         title="Out-of-distribution detection on validation questions",
         caption=f"{_UNTUNED.format('validation')} In the mean, each task counts alike, and so does "
         "each shifted set within a task."),
