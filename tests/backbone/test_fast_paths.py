@@ -186,8 +186,7 @@ def test_after_running_out_of_memory_it_goes_on_with_smaller_batches(expected, p
     backbone, done = cramped(expected.tokens.max())
     assert error(backbone.embed(SENTENCES).pooled["mean"], expected.pooled["mean"]) < 1e-5
     assert len(done) == len(SENTENCES)
-    assert backbone.token_budget <= expected.tokens.max()
-    with pytest.raises(InputError, match=f"out of memory on one sentence of {expected.tokens[-1]}"):
+    with pytest.raises(InputError, match="out of memory: use the `precision` float16"):
         cramped(expected.tokens.max() - 1)[0].embed(SENTENCES)
 
 

@@ -8,6 +8,7 @@ from bridgescore.backbone.causal import CausalModel
 from bridgescore.backbone.dropout import Dropout
 from bridgescore.backbone.generation import Generator
 from bridgescore.backbone.mask_filling import MaskFiller
+from bridgescore.backbone.memory import Batching
 from bridgescore.backbone.padded import PaddedCausal
 from bridgescore.backbone.pretrained import load_causal
 from bridgescore.backbone.spec import Prompting
@@ -71,6 +72,20 @@ def test_smaller_batches_give_the_same_and_one_row_that_does_not_fit_is_named(sp
     cramp(0)
     with pytest.raises(InputError, match=r"ran out of memory: .*a larger GPU"):
         use(spec)
+
+
+def test_long_rows_that_did_not_fit_leave_shorter_ones_their_larger_batches():
+    batching, tried = Batching("tiny"), []
+
+    def upper(part):
+        tried.append(len(part))
+        if len(part) * len(part[0]) > 8:
+            raise torch.OutOfMemoryError
+        return [row.upper() for row in part]
+
+    assert batching.map(upper, ["abcd"] * 4, 4) == ["ABCD"] * 4
+    assert batching.map(upper, ["a"] * 10, 1) == ["A"] * 10
+    assert tried == [4, 2, 2, 8, 2]
 
 
 def test_a_step_that_fails_halfway_leaves_no_gradient_behind(spec, monkeypatch):

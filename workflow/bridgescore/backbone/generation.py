@@ -42,7 +42,8 @@ class Generator:
         results: dict[int, Generation] = {}
         # Padding changes the last digits, and rounding to int8 would enlarge that.
         for batch in batches([len(ids) for ids, _ in framed], self._budget, equal=self._is_int8):
-            generations = self._batching.map(self._batch, [framed[row] for row in batch])
+            width = len(framed[batch[0]][0]) + self._prompting.new_tokens
+            generations = self._batching.map(self._batch, [framed[row] for row in batch], width)
             results |= zip(batch, generations, strict=True)
             advance(len(batch))
         return [results[row] for row in range(len(prompts))]

@@ -36,30 +36,41 @@ def moved(model: Any, device: str, advice: str = LARGER) -> Any:
 
 
 class Batching:
-    """Cuts batches into parts, which are halved for good whenever one does not fit."""
+    """Cuts batches into parts, whose size is halved for good whenever one does not fit.
+
+    The size is the rows times `width`, the tokens in a padded row, where the caller gives it.
+    """
 
     def __init__(self, name: str, advice: str = LARGER) -> None:
         self._name, self._advice = name, advice
         self._most: int | None = None
 
     def map(
-        self, function: Callable[[Sequence[Item]], Sequence[Result]], batch: Sequence[Item]
+        self,
+        function: Callable[[Sequence[Item]], Sequence[Result]],
+        batch: Sequence[Item],
+        width: int = 1,
     ) -> list[Result]:
         """`function` gives a result for each item."""
-        return self.whole(lambda parts: [one for part in parts for one in function(part)], batch)
+        return self.whole(
+            lambda parts: [one for part in parts for one in function(part)], batch, width
+        )
 
     def whole(
-        self, function: Callable[[list[Sequence[Item]]], Result], batch: Sequence[Item]
+        self,
+        function: Callable[[list[Sequence[Item]]], Result],
+        batch: Sequence[Item],
+        width: int = 1,
     ) -> Result:
         """`function` takes all parts, and is started afresh with smaller ones."""
         while True:
-            size = min(self._most or len(batch), len(batch))
-            parts = [batch[start : start + size] for start in range(0, len(batch), size)]
+            rows = min(max(self._most // width, 1), len(batch)) if self._most else len(batch)
+            parts = [batch[start : start + rows] for start in range(0, len(batch), rows)]
             with reported(self._name, self._advice):
                 try:
                     return function(parts)
                 except torch.OutOfMemoryError:
-                    if size == 1:
+                    if rows == 1:
                         raise
-            self._most = (size + 1) // 2
-            log.warning("out of memory; going on with batches of %d", self._most)
+            self._most = (rows + 1) // 2 * width
+            log.warning("out of memory with %d rows; going on with half as many", rows)

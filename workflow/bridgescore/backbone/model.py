@@ -1,6 +1,5 @@
 """Run a frozen Hugging Face model over sentences and pool its hidden states."""
 
-import logging
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
@@ -11,7 +10,7 @@ import transformers
 
 from bridgescore.backbone import bert_gpt2, graph
 from bridgescore.backbone.devices import chosen_device
-from bridgescore.backbone.memory import SMALLER
+from bridgescore.backbone.memory import SMALLER, Batching
 from bridgescore.backbone.padded import Padded
 from bridgescore.backbone.pretrained import load
 from bridgescore.backbone.spec import POOLINGS, BackboneSpec, Embedded
@@ -23,14 +22,13 @@ Pooled = dict[str, Any]  # of numpy, or of torch while it is on a device
 _TOKEN_BUDGETS = {"cpu": 1024, "cuda": 32768}
 _PIECE = 512  # sentences that are tokenised at once
 
-log = logging.getLogger(__name__)
-
 
 class Backbone:
     def __init__(self, spec: BackboneSpec, *, device: str = "auto", token_budget: int = 0) -> None:
         """A `token_budget` of 0 is the device's own."""
         self.spec, self.device = spec, chosen_device(spec.device(device))
         self.token_budget = token_budget or _TOKEN_BUDGETS[self.device]
+        self._batching = Batching(spec.model, SMALLER)
         tokenizer, whole = load(spec, transformers.AutoModel)
         model = whole.get_encoder() if whole.config.is_encoder_decoder else whole
         config = model.config.get_text_config()
@@ -93,32 +91,15 @@ class Backbone:
             yield from worker.map(self.tokenize, pieces)
 
     def _batches(self, tokens: list[Tokens]) -> Iterator[tuple[list[int], Pooled]]:
-        """After running out of memory, the rest goes in smaller batches."""
         if isinstance(self._pool, bert_gpt2.Pooling):
             yield from self._pool.in_batches(tokens, self.token_budget)
             return
-        # Padding changes the last digits, and rounding to int8 would enlarge that.
-        equal = self.spec.precision == "int8"
-        lengths = {index: len(item.ids) for index, item in enumerate(tokens)}
-        while lengths:
-            left = list(lengths)
-            for rows in batches(list(lengths.values()), self.token_budget, equal=equal):
-                batch = [left[row] for row in rows]
-                try:
-                    with torch.inference_mode():
-                        pooled = self._pool([tokens[index] for index in batch])
-                except torch.OutOfMemoryError:
-                    self._shrink(len(batch), lengths[batch[0]])
-                    break
-                yield batch, pooled
-                for index in batch:
-                    del lengths[index]
 
-    def _shrink(self, sentences: int, length: int) -> None:
-        if sentences == 1:
-            raise InputError(
-                f"model '{self.spec.model}' ran out of memory on one sentence of {length} tokens: "
-                f"{SMALLER}"
-            )
-        self.token_budget = sentences * length // 2
-        log.warning("out of memory; going on with batches of %d tokens", self.token_budget)
+        @torch.inference_mode()
+        def pooled(parts: list[Sequence[int]]) -> list[tuple[list[int], Pooled]]:
+            return [(list(part), self._pool([tokens[index] for index in part])) for part in parts]
+
+        lengths = [len(item.ids) for item in tokens]
+        # Padding changes the last digits, and rounding to int8 would enlarge that.
+        for batch in batches(lengths, self.token_budget, equal=self.spec.precision == "int8"):
+            yield from self._batching.whole(pooled, batch, lengths[batch[0]])

@@ -63,7 +63,7 @@ class PaddedCausal:
         replace_products(model, spec.precision, device)
 
     def __call__(self, batch: Sequence[Sequence[int]]) -> list[Read]:
-        return self._batching.map(self._read, batch)
+        return self._batching.map(self._read, batch, len(self._prefix) + max(map(len, batch)))
 
     @torch.inference_mode()
     def _read(self, batch: Sequence[Sequence[int]]) -> list[Read]:
