@@ -12,7 +12,7 @@ use rule fetch_backbone as fetch_fast_model with:
     log:
         LOGS / "fetch_fast_model/{role}.log",
     params:
-        settings=lambda wildcards: as_json(FAST[wildcards.role]),
+        settings=lambda wildcards: as_json(FAST[wildcards.role], NAMING),
 
 
 rule fast_generate:
@@ -28,6 +28,7 @@ rule fast_generate:
     conda:
         ENVIRONMENT
     resources:
+        mem_mb=memory_for(lambda wildcards: [FAST.get("generator", {})]),
         device=config["embedding"]["device"],
     params:
         settings=lambda wildcards: causal.fast_settings(
@@ -79,6 +80,7 @@ rule fast_train:
         ENVIRONMENT
     threads: 8
     resources:
+        mem_mb=memory_for(lambda wildcards: [FAST.get("backbone", {})]),
         device=config["embedding"]["device"],
     params:
         settings=lambda wildcards: causal.fast_settings(

@@ -25,6 +25,8 @@ set-resources:
   score_perplexity: *gpu
   score_detectors: *gpu
   cost: *gpu
+  fast_generate: *gpu
+  fast_train: *gpu
   ood_tune: *gpu
   ood_tune_authors: *gpu
   ood_generate: *gpu
@@ -36,9 +38,7 @@ set-resources:
     mem_mb: 8000 * attempt
   documents_score: *saved_model
   causal_baseline: *saved_model
-  fast_generate: *saved_model
   fast_teach: *saved_model
-  fast_train: *saved_model
   fast_score: *saved_model
 
   train: &long
