@@ -76,9 +76,9 @@ def publish_run(part: Part, folder: Path) -> None:
             if not paths or not sound.issuperset(paths):
                 raise InputError(f"{folder / pattern} is missing, or fails `bridgescore audit`")
             for path in paths:
-                # Where the corpora lay is the publisher's own business.
                 content = path.read_bytes()
                 if path.name == "excluded.csv":
+                    # Where the corpora lay is the publisher's own business.
                     content = re.sub(rb'(?<=[,"])/[^",]*/([^/",]+/[^/",]+)', rb"DIR/\1", content)
                 files[Path(place, path.name).as_posix()] = content, run.software([path])
     published.add(files)

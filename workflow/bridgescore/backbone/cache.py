@@ -104,9 +104,8 @@ class EmbeddingCache:
 
     def _places(self, keys: NDArray[np.bytes_]) -> NDArray[np.intp]:
         order, places = np.argsort(keys), np.empty(len(keys), np.intp)
-        places[order] = self._keys.searchsorted(
-            keys[order]
-        )  # in order, it stays in the CPU's cache
+        # A search in order stays in the CPU's cache.
+        places[order] = self._keys.searchsorted(keys[order])
         return places
 
     def _index(self, shard: Path, keys: NDArray[np.bytes_]) -> None:

@@ -44,9 +44,8 @@ class Method:
     training_rule: str = ""
     weights: str = ""  # their folder, if it is not baselines/<scorer>
     section: tuple[str, ...] = ()  # the path of its settings in the configuration
-    schema: Mapping[str, Any] = field(
-        default_factory=dict
-    )  # of each; $defs are config.schema.yaml's
+    # Of each setting; $defs are those of config.schema.yaml.
+    schema: Mapping[str, Any] = field(default_factory=dict)
 
     @property
     def per_model(self) -> bool:

@@ -35,15 +35,15 @@ def pair(*, documents: Path, sentences: Path, sample: int, out: Path) -> None:
                 f"corpus '{corpus}' has no {split} question with both a usable human and a usable "
                 f"machine answer; {documents} gives the reason for each that is left out"
             )
-    texts = loading.sentences(sentences)
+    rows = {row["document"]: row for row in artifacts.read_rows(sentences, "sentences")}
     for author in AUTHORS:
-        pairs[f"{author}_words"] = [len(" ".join(texts[name]).split()) for name in pairs[author]]
-        pairs[f"{author}_sentences"] = [len(texts[name]) for name in pairs[author]]
+        texts = [rows[name]["sentences"] for name in pairs[author]]
+        pairs[f"{author}_words"] = [len(" ".join(text).split()) for text in texts]
+        pairs[f"{author}_sentences"] = list(map(len, texts))
     # The first release stored no source, and then the file's name stands for it.
-    sources = {
-        row["document"]: row.get("source") for row in artifacts.read_rows(sentences, "sentences")
-    }
-    pairs["source"] = [sources.get(name) or name.rpartition(":")[0] for name in pairs.question]
+    pairs["source"] = [
+        rows.get(name, {}).get("source") or name.rpartition(":")[0] for name in pairs.question
+    ]
     record = records.provenance("pairs", [documents, sentences], corpus=corpus, sample=sample)
     artifacts.write_table(out, marked(pairs, sample), record)
 

@@ -84,9 +84,8 @@ def write_scores(
     signatures = {"signature": scorer.signature}
     stream: Stream = scorer.stream
     if screen:
-        first_scorer = _fetched(
-            screen, "auto" if device == "cuda" else device
-        )  # `fast` has no GPU path
+        # `fast` has no GPU path.
+        first_scorer = _fetched(screen, "auto" if device == "cuda" else device)
         signatures["screen_signature"] = first_scorer.signature
         limits = settings["min_coherence"], settings["margin"]
         stream = partial(screened, first_scorer.stream, scorer.stream, *limits)

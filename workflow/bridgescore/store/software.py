@@ -5,6 +5,7 @@ import re
 import subprocess
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from importlib.metadata import PackageNotFoundError, version
 from platform import python_version
 
@@ -48,6 +49,7 @@ class Software:
         return f"bridgescore {self.versions['bridgescore']}{commit}, with {named}"
 
 
+@cache
 def pinned() -> dict[str, str]:
     """The libraries of the rules' environments."""
     text = "".join(path.read_text("utf-8") for path in sorted(ROOT.glob("envs/*.yaml")))

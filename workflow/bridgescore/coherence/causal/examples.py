@@ -13,13 +13,8 @@ from bridgescore.coherence.interface import Documents
 from bridgescore.evaluation.rewrites import FOREIGN, START, Copy, copies
 from bridgescore.evaluation.shuffles import ORIGINAL
 
-DEGRADING = (
-    "shuffle",
-    "salad",
-    "loop",
-    "spam",
-    "stitched",
-)  # what `coherence` must tell from undamaged
+# What `coherence` must tell from undamaged text.
+DEGRADING = "shuffle", "salad", "loop", "spam", "stitched"
 
 # Of every eight passages, those that get each perturbation. A copy costs a pass or two.
 Schedule = Mapping[str, range]

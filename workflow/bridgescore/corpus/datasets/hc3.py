@@ -39,9 +39,7 @@ def read(entry: Entry, stream: io.BufferedReader, options: ReadOptions) -> Itera
             raise InputError(f"{place}: not an HC3 record (no text in a field 'question')")
         name, question = f"{entry.name}:{number}", clean(row["question"])
         group = fingerprint(letters(question) or name)[:16]  # a question may be asked twice
-        source = str(
-            row.get("source") or entry.name
-        )  # all.jsonl has the field, and a part lacks it
+        source = str(row.get("source") or entry.name)  # only all.jsonl has the field
         yield Text(f"{name}/question", place, question, group, role="question", source=source)
         for role, field in _ANSWERS.items():
             answers = row.get(field)

@@ -56,9 +56,8 @@ def _is_spread(first: Line, rest: Iterator[Line]) -> bool:
             first.ends_line and not text.endswith("}") and not next(following, "").startswith("{")
         )
     if first.ends_line and (re.fullmatch(r'\[\s*".*"\s*\]', text) or chat.turns(text)):
-        return not next(
-            following, ""
-        )  # one line of texts, or a line of sentences or turns for each
+        # One line of texts, or a line of sentences or turns for each.
+        return not next(following, "")
     return text.startswith("[")
 
 
