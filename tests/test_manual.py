@@ -346,6 +346,7 @@ SOURCES = {
     ("paper", "Paper"): first_paper,
     ("paper", "Pairs"): answers,
     ("tv-score", "ood"): functools.partial(tv_score, "ood"),
+    ("tv-score", "authors' protocol"): functools.partial(tv_score, "ood"),
     ("tv-score", "ood-wordings"): functools.partial(tv_score, "ood-wordings"),
     ("ood-tasks", "ood-tasks"): ood_tasks,
     ("hc3", "Backbone and encoder"): hc3_sources,
