@@ -35,17 +35,28 @@ def _tables(*names: str) -> list[str]:
 
 
 _SHOWN = "scheme", "covariances", "windows", "length", "trajectories"
+_ORDER = (
+    "shuffle",
+    "mixed",
+    "encoders",
+    "backbones",
+    "seeds",
+    "classifiers",
+    "baselines",
+    "transfer",
+)
 _GENERAL = "card", "perturbations*", "locations", "ratings", "confounds", "calibration", "ablation"
 PARTS = {
     "local": Part(
         "local",
         {
-            "": _tables("[!o]*"),  # all but those of the part ood
+            "": [*_tables(*_ORDER, "detection*", "identification"), "tables/timing.csv"],
             "summary": ["summary/[!o]*", "summary/overlap.csv"],
             "figures": ["figures/*.png"]
             + [f"figures/wikisection/gpt2/{name}.png" for name in _SHOWN],
         },
     ),
+    "language-models": Part("local", {"": _tables("perplexity", "detectors", "cost")}),
     "ood": Part(
         "local",
         {"": _tables("ood*"), "summary": ["summary/ood-*"], "figures": ["figures/ood/*/*.png"]},
