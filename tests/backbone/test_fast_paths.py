@@ -170,24 +170,30 @@ def test_small_batches_join_if_that_adds_little_padding():
 
 def cramped(room):
     backbone = Backbone(spec_of(MINILM), device="cpu")
-    pool, done = backbone._pool, []
+    pool, done, refused = backbone._pool, [], []
 
     def limited(batch):
         if len(batch) * len(batch[0].ids) > room:
+            refused.append(batch)
             raise torch.OutOfMemoryError
         done.extend(batch)
         return pool(batch)
 
     backbone._pool = limited
-    return backbone, done
+    return backbone, done, refused
 
 
 def test_after_running_out_of_memory_it_goes_on_with_smaller_batches(expected, padded):
-    backbone, done = cramped(expected.tokens.max())
+    longest = expected.tokens.max()
+    backbone, done, refused = cramped(longest)
     assert error(backbone.embed(SENTENCES).pooled["mean"], expected.pooled["mean"]) < 1e-5
     assert len(done) == len(SENTENCES)
-    with pytest.raises(InputError, match="out of memory: use the `precision` float16"):
-        cramped(expected.tokens.max() - 1)[0].embed(SENTENCES)
+    assert refused
+    refused.clear()
+    backbone.embed(SENTENCES)
+    assert not refused
+    with pytest.raises(InputError, match=f"on one text of {longest} tokens: use the `precision`"):
+        cramped(longest - 1)[0].embed(SENTENCES)
 
 
 def test_for_a_gpu_the_next_piece_is_tokenised_while_one_is_embedded(expected, monkeypatch, padded):

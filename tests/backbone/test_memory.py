@@ -70,7 +70,7 @@ def test_smaller_batches_give_the_same_and_one_row_that_does_not_fit_is_named(sp
     cramp(2)
     assert use(spec) == pytest.approx(expected, rel=1e-3)
     cramp(0)
-    with pytest.raises(InputError, match=r"ran out of memory: .*a larger GPU"):
+    with pytest.raises(InputError, match=r"ran out of memory on one text.*a larger GPU"):
         use(spec)
 
 
@@ -86,6 +86,19 @@ def test_long_rows_that_did_not_fit_leave_shorter_ones_their_larger_batches():
     assert batching.map(upper, ["abcd"] * 4, 4) == ["ABCD"] * 4
     assert batching.map(upper, ["a"] * 10, 1) == ["A"] * 10
     assert tried == [4, 2, 2, 8, 2]
+
+
+def test_a_part_that_is_finished_is_not_done_again():
+    tried = []
+
+    def upper(part):
+        tried.append("".join(part))
+        if tried[-1] in ("abcd", "cd"):
+            raise torch.OutOfMemoryError
+        return [row.upper() for row in part]
+
+    assert Batching("tiny").map(upper, list("abcd")) == list("ABCD")
+    assert tried == ["abcd", "ab", "cd", "c", "d"]
 
 
 def test_a_step_that_fails_halfway_leaves_no_gradient_behind(spec, monkeypatch):

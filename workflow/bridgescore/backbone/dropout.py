@@ -31,7 +31,8 @@ class Dropout:
             logits = self._answerer.model(input_ids=tokens, logits_to_keep=len(answer_ids)).logits
             return list(logits.float().softmax(dim=-1).cpu())
 
-        mean = torch.stack(self._batching.map(chances, [ids] * self._passes)).mean(dim=0)
+        passes = self._batching.map(chances, [ids] * self._passes, len(ids))
+        mean = torch.stack(passes).mean(dim=0)
         return float(torch.special.entr(mean).sum(dim=-1).mean())
 
 

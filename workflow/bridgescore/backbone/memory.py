@@ -38,12 +38,26 @@ def moved(model: Any, device: str, advice: str = LARGER) -> Any:
 class Batching:
     """Cuts batches into parts, whose size is halved for good whenever one does not fit.
 
-    The size is the rows times `width`, the tokens in a padded row, where the caller gives it.
+    The size is the rows times `width`, the tokens in a padded row. With no `width`, it is the rows.
     """
 
     def __init__(self, name: str, advice: str = LARGER) -> None:
         self._name, self._advice = name, advice
         self._most: int | None = None
+
+    def each(
+        self, function: Callable[[Sequence[Item]], Result], batch: Sequence[Item], width: int = 1
+    ) -> Iterator[Result]:
+        """The result of each part, in order. A part that is finished is not done again."""
+        while batch:
+            rows = self._rows(len(batch), width)
+            try:
+                result = function(batch[:rows])
+            except torch.OutOfMemoryError as error:
+                self._halve(rows, width, error)
+            else:
+                batch = batch[rows:]
+                yield result
 
     def map(
         self,
@@ -52,25 +66,27 @@ class Batching:
         width: int = 1,
     ) -> list[Result]:
         """`function` gives a result for each item."""
-        return self.whole(
-            lambda parts: [one for part in parts for one in function(part)], batch, width
-        )
+        return [one for part in self.each(function, batch, width) for one in part]
 
     def whole(
-        self,
-        function: Callable[[list[Sequence[Item]]], Result],
-        batch: Sequence[Item],
-        width: int = 1,
+        self, function: Callable[[list[Sequence[Item]]], Result], batch: Sequence[Item], width: int
     ) -> Result:
         """`function` takes all parts, and is started afresh with smaller ones."""
         while True:
-            rows = min(max(self._most // width, 1), len(batch)) if self._most else len(batch)
-            parts = [batch[start : start + rows] for start in range(0, len(batch), rows)]
-            with reported(self._name, self._advice):
-                try:
-                    return function(parts)
-                except torch.OutOfMemoryError:
-                    if rows == 1:
-                        raise
-            self._most = (rows + 1) // 2 * width
-            log.warning("out of memory with %d rows; going on with half as many", rows)
+            rows = self._rows(len(batch), width)
+            try:
+                return function([batch[at : at + rows] for at in range(0, len(batch), rows)])
+            except torch.OutOfMemoryError as error:
+                self._halve(rows, width, error)
+
+    def _rows(self, waiting: int, width: int) -> int:
+        return min(max(self._most // width, 1), waiting) if self._most else waiting
+
+    def _halve(self, rows: int, width: int, error: Exception) -> None:
+        if rows == 1:
+            length = f" of {width:,} tokens" * (width > 1)
+            raise InputError(
+                f"model '{self._name}' ran out of memory on one text{length}: {self._advice}"
+            ) from error
+        self._most = (rows + 1) // 2 * width
+        log.warning("out of memory with %d rows; going on with half as many", rows)

@@ -96,10 +96,10 @@ class Backbone:
             return
 
         @torch.inference_mode()
-        def pooled(parts: list[Sequence[int]]) -> list[tuple[list[int], Pooled]]:
-            return [(list(part), self._pool([tokens[index] for index in part])) for part in parts]
+        def pooled(part: Sequence[int]) -> tuple[list[int], Pooled]:
+            return list(part), self._pool([tokens[index] for index in part])
 
         lengths = [len(item.ids) for item in tokens]
         # Padding changes the last digits, and rounding to int8 would enlarge that.
         for batch in batches(lengths, self.token_budget, equal=self.spec.precision == "int8"):
-            yield from self._batching.whole(pooled, batch, lengths[batch[0]])
+            yield from self._batching.each(pooled, batch, lengths[batch[0]])

@@ -69,8 +69,8 @@ def tune(
         return summed
 
     @torch.no_grad()
-    def measured(parts: list[Batch]) -> float:
-        return sum(_summed_loss(answerer, part).item() for part in parts)
+    def measured(part: Batch) -> float:
+        return _summed_loss(answerer, part).item()
 
     def weights() -> dict[str, torch.Tensor]:
         return dict(model.state_dict()) | (adapters.merged() if adapters else {})
@@ -79,14 +79,16 @@ def tune(
         model.train()
         total = 0.0
         for batch in _shuffled_batches(train, size, seed, epoch):
-            total += batching.whole(backward, batch)
+            total += batching.whole(backward, batch, max(map(len, batch)))
             with reported(model.name_or_path, _ADVICE):
                 torch.nn.utils.clip_grad_norm_(trained, _CLIP)
                 optimizer.step()
             schedule.step()
         model.eval().zero_grad()
-        starts = range(0, len(held), size)
-        held_total = sum(batching.whole(measured, held[at : at + size]) for at in starts)
+        held_total = 0.0
+        for start in range(0, len(held), size):
+            batch = held[start : start + size]
+            held_total += sum(batching.each(measured, batch, max(map(len, batch))))
         if not math.isfinite(held_total):
             raise InputError(f"fine-tuning diverged in epoch {epoch + 1}: lower `learning_rate`")
         yield Epoch(total / _targets(train), held_total / _targets(held), weights)
