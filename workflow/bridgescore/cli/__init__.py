@@ -1,5 +1,7 @@
 """The `bridgescore` command. Each subcommand is a module, imported only when it is run."""
 
+import atexit
+import gc
 import importlib
 import os
 import sys
@@ -13,6 +15,7 @@ from bridgescore.threads import limit_threads
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
+    atexit.register(gc.freeze)  # collecting the libraries' objects at exit takes up to a second
     console.start()
     try:
         if words[:1] == ["run"] and words[1:] not in (["-h"], ["--help"]):

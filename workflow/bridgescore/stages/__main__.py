@@ -1,6 +1,8 @@
 """`python -m bridgescore.stages STAGE --log FILE ...`: the flags are the stage's arguments."""
 
 import argparse
+import atexit
+import gc
 import inspect
 import json
 import logging
@@ -70,6 +72,7 @@ def _start_log(path: Path) -> None:
 
 def main(name: str, *flags: str) -> int:
     start = time.monotonic()
+    atexit.register(gc.freeze)  # collecting the libraries' objects at exit takes up to a second
     limit_threads()  # before the stage imports numpy or torch
     run = _stage(name)
     from bridgescore.store.receipts import receipt
