@@ -63,7 +63,7 @@ rule fast:
     """A model like the fast one, distilled from a saved one, and its tables."""
     input:
         required(FAST, FAST_NEEDS, "fast.md"),
-        rules.fast_model.output if FAST else [],
+        STUDENT if FAST else [],
         TABLES_OF["fast"],
 
 

@@ -211,6 +211,7 @@ resamples: 1000 # of the test documents, for the 95% intervals
 #     note: In int8.             printed with its tables
 #   prose:                       more text for the student, which the teacher does not read
 #     articles: {sources: [{path: articles.jsonl}]}
+# test_shipped: false            true: the tables of `fast` and `findings` are of the models in the package
 
 # The target `ood` of docs/tv-score.md. It also takes `seeds`, `resamples` and `embedding`.
 # ood:

@@ -1,6 +1,7 @@
 """The targets `causal` and `fast`, from raw text to models and tables, with DistilGPT2."""
 
 import json
+import shutil
 
 import pandas as pd
 import pytest
@@ -10,9 +11,12 @@ from bridgescore import InputError, Scorer
 from bridgescore.coherence.causal.causal_files import HeldOutMixings
 from bridgescore.evaluation.rewrites import copies
 from bridgescore.plan.causal import fast_scores
+from bridgescore.scoring.model import FINDINGS
+from bridgescore.stages.findings import findings_judge
 from bridgescore.store import artifacts
+from bridgescore.store.installation import SHIPPED
 from samples import FOREIGN, GPT2, MINILM, speeches
-from workflows import snakemake
+from workflows import planned, snakemake
 
 pytestmark = pytest.mark.slow
 
@@ -140,6 +144,34 @@ def test_the_distilled_model_follows_its_teacher_and_scores_as_the_pipeline_did(
 
 def test_the_run_passes_the_audit(run, command):
     assert "stale" not in command(f"audit {run} --format jsonl").out
+
+
+def test_the_shipped_models_can_be_tested_without_training(run, tmp_path):
+    for path in [*run.parents[1].glob("*.jsonl"), run.parents[1] / "run.yaml"]:
+        shutil.copy(path, tmp_path)
+    flags = "--config", "test_shipped=true"
+    settings = yaml.safe_load((tmp_path / "run.yaml").read_text())
+    settings["causal"]["fast"]["teacher"] = "default"
+    (tmp_path / "run.yaml").write_text(yaml.safe_dump(settings))
+    rules = planned(tmp_path, "fast", "findings", *flags)
+    assert {"fast_score", "findings_judge"} <= rules
+    assert not rules & {"fast_teach", "fast_train", "findings_fit"}
+
+    scores = "results/demo/fast/scores/student/rated/graded.parquet"
+    snakemake(tmp_path, scores, *flags)
+    texts = pd.read_parquet(run / "causal/passages/rated/graded.parquet").sentences
+    expected = pd.DataFrame(Scorer.load("fast").score(texts)).raw.astype(float)
+    assert list(pd.read_parquet(tmp_path / scores).raw) == pytest.approx(
+        list(expected), nan_ok=True
+    )
+
+
+def test_a_classifier_is_not_tested_on_another_backbones_readings(run, tmp_path):
+    classifier, backbone = SHIPPED["default"] / FINDINGS, run / "causal/backbone.json"
+    with pytest.raises(InputError, match="fitted with another backbone"):
+        findings_judge(
+            passages=[], readings=[], classifier=classifier, backbone=backbone, out=tmp_path / "out"
+        )
 
 
 def test_the_target_fast_says_what_its_configuration_lacks(tmp_path):

@@ -205,7 +205,12 @@ rule findings_judge:
     input:
         passages=expand(rules.causal_list.output, zip, **JUDGED_SETS),
         readings=expand(rules.causal_read.output, zip, **JUDGED_SETS),
-        classifier=rules.findings_fit.output,
+        classifier=(
+            SHIPPED["default"] / "findings.safetensors"
+            if config["test_shipped"]
+            else rules.findings_fit.output
+        ),
+        backbone=rules.fetch_causal_backbone.output,
     output:
         RUN / "causal/findings.parquet",
     log:
@@ -215,4 +220,4 @@ rule findings_judge:
     shell:
         "python -m bridgescore.stages findings_judge --log {log:q} --out {output:q}"
         " --passages {input.passages:q} --readings {input.readings:q}"
-        " --classifier {input.classifier:q}"
+        " --classifier {input.classifier:q} --backbone {input.backbone:q}"

@@ -122,10 +122,15 @@ rule fast_model:
         " --backbone {input.backbone:q} --settings {params.settings:q}"
 
 
+STUDENT = rules.fast_model.output
+if config["test_shipped"]:
+    STUDENT = plan.sources.model_files({"model": SHIPPED["fast"]})
+
+
 rule fast_score:
-    """Score a tested set with the new model, or with its teacher."""
+    """Score a tested set with the student, or with its teacher."""
     input:
-        lambda wildcards: rules.fast_model.output if wildcards.role == "student" else [],
+        lambda wildcards: STUDENT if wildcards.role == "student" else [],
         passages=rules.causal_list.output,
     output:
         RUN / "fast/scores/{role,student|teacher}/{use}/{set}.parquet",

@@ -17,7 +17,7 @@ from bridgescore.errors import InputError
 from bridgescore.plan import causal, filtering, jobs, methods, recovery
 from bridgescore.plan.config import load
 from bridgescore.plan.experiments import USES, Plan, backbone_of, encoder_of
-from bridgescore.store.installation import import_folder, model_folder
+from bridgescore.store.installation import SHIPPED, import_folder, model_folder
 from bridgescore.plan.jobs import TableData, as_json, columns, memory_for, required
 from bridgescore.registry.figures import FIGURES, OOD_FIGURES, OOD_SUMMARIES, SUMMARIES
 from bridgescore.registry.methods import METHODS

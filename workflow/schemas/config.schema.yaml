@@ -17,6 +17,7 @@ properties:
     $ref: "#/$defs/tasks"
     default: [block_1, block_2, block_5, block_10, local_1, local_2, local_3, mixed_1, mixed_2, mixed_5, mixed_10]
   resamples: {type: integer, minimum: 20, default: 1000}
+  test_shipped: {type: boolean, default: false}
   shuffles:
     type: object
     additionalProperties: false

@@ -36,10 +36,13 @@ def findings_fit(*, passages: list[Path], readings: list[Path], backbone: Path, 
 
 
 def findings_judge(
-    *, passages: list[Path], readings: list[Path], classifier: Path, out: Path
+    *, passages: list[Path], readings: list[Path], classifier: Path, backbone: Path, out: Path
 ) -> None:
     """The readings of the tested sets -> each sentence's label, beside what `explain` says."""
-    model, frames = Classifier.load(classifier)[0], []
+    model, made_for = Classifier.load(classifier)
+    if made_for["weights_sha256"] != records.read_json(backbone, "backbone")["weights_sha256"]:
+        raise InputError(f"{classifier}: it was fitted with another backbone than causal.backbone")
+    frames = []
     for listing, path in causal_files.paired(passages, readings):
         use, name = causal_files.named(listing, "passages")
         for row, windows in _read(listing, path):
