@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bridgescore.errors import InputError
+from bridgescore.registry.tables import TABLES
 from bridgescore.stages.figures import figures
 from bridgescore.store.installation import ROOT, SHIPPED
 from bridgescore.store.integrity import Run
@@ -30,49 +31,45 @@ class Part(NamedTuple):
     model: tuple[str, Path] | None = None  # its folder in the run, and the shipped one
 
 
-def _tables(*names: str) -> list[str]:
+def _tables(*data: str, target: str = "") -> list[str]:
+    """Those that are made from these kinds of data, or for this target."""
+    names = [table.name for table in TABLES if table.data in data or table.target == target]
     return [f"tables/{name}.{kind}" for name in names for kind in ("csv", "md")]
 
 
 _SHOWN = "scheme", "covariances", "windows", "length", "trajectories"
-_ORDER = (
-    "shuffle",
-    "mixed",
-    "encoders",
-    "backbones",
-    "seeds",
-    "classifiers",
-    "baselines",
-    "transfer",
-)
-_GENERAL = "card", "perturbations*", "locations", "ratings", "confounds", "calibration", "ablation"
 PARTS = {
     "local": Part(
         "local",
         {
-            "": [*_tables(*_ORDER, "detection*", "identification"), "tables/timing.csv"],
+            "": [
+                *_tables("within", "trained", "across", "answers", "domains"),
+                "tables/timing.csv",
+            ],
             "summary": ["summary/[!o]*", "summary/overlap.csv"],
             "figures": ["figures/*.png"]
             + [f"figures/wikisection/gpt2/{name}.png" for name in _SHOWN],
         },
     ),
-    "language-models": Part("local", {"": _tables("perplexity", "detectors", "cost")}),
+    "language-models": Part("local", {"": _tables("trained-sample", "answers-sample", "timed")}),
     "ood": Part(
         "local",
-        {"": _tables("ood*"), "summary": ["summary/ood-*"], "figures": ["figures/ood/*/*.png"]},
+        {
+            "": _tables("ood", "ood-wordings"),
+            "summary": ["summary/ood-*"],
+            "figures": ["figures/ood/*/*.png"],
+        },
     ),
-    "ood-tasks": Part("ood-tasks", {"": _tables("ood-task*", "ood-validation")}),
-    "hc3": Part("hc3", {"hc3": _tables("detection*")}),
+    "ood-tasks": Part("ood-tasks", {"": _tables("ood-tasks")}),
+    "hc3": Part("hc3", {"hc3": _tables("answers")}),
     "default": Part(
-        "default",
-        {"default": _tables("causal-*", "findings")},
-        ("causal/model", SHIPPED["default"]),
+        "default", {"default": _tables("causal")}, ("causal/model", SHIPPED["default"])
     ),
-    "fast": Part("default", {"fast": _tables("fast-*")}, ("fast/model", SHIPPED["fast"])),
+    "findings": Part("default", {"default": _tables("findings")}),
+    "fast": Part("default", {"fast": _tables(target="fast")}, ("fast/model", SHIPPED["fast"])),
+    # The shipped e5 stays the first release's, so that its users' scores stay the same.
     "general": Part(
-        "general",
-        {"general": [*_tables(*_GENERAL), "figures/calibration.png"]},
-        ("models/e5/general/seed0", SHIPPED["e5"]),
+        "general", {"general": [*_tables(target="coherence"), "figures/calibration.png"]}
     ),
 }
 
@@ -94,7 +91,7 @@ def publish_run(part: Part, folder: Path) -> None:
                 files[Path(place, path.name).as_posix()] = content, run.software([path])
     published.add(files)
     if part.model:
-        for path in (folder / part.model[0]).iterdir():
+        for path in (folder / part.model[0]).glob("*"):  # none, if the run only made the tables
             shutil.copy(path, part.model[1])
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from bridgescore.errors import InputError
+from bridgescore.registry.tables import TABLES
 from bridgescore.store import software
 from bridgescore.store.files import write_text
 from bridgescore.store.integrity import Run
@@ -81,3 +82,8 @@ def test_the_audit_finds_each_fault_of_a_published_folder(command, monkeypatch):
 
 def test_our_own_published_results_pass_the_audit(command):
     assert "0 stale, 0 changed, 0 missing" in command(f"audit {ROOT}/results/published").out
+
+
+def test_every_table_of_the_workflow_is_published():
+    published = {path.stem for path in (ROOT / "results/published").rglob("*.md")}
+    assert published == {table.name for table in TABLES}
