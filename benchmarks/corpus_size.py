@@ -1,8 +1,9 @@
 """How each job's time and peak memory grow with ten times the corpus, side by side in one run.
 
 The text is synthetic, and its embeddings are MiniLM's layer 0, the mean of its token vectors. So
-every stage of the default target runs, the embedding too, but with no transformer layer. CSV in
-the long form goes to standard output.
+the stages of the default target run, the embedding too, but with no transformer layer. The target
+`documents` is left out, since the default model would take a day; `scaling.py` measures that model.
+CSV in the long form goes to standard output.
 """
 
 import argparse
@@ -22,6 +23,7 @@ from runs import HEADER, ROOT, receipts, row, timed
 _WORDS, _SUBJECT = 20, 60  # of a sentence, and of the stretch of the vocabulary that it is about
 _CONFIG = {
     "corpora": {"synthetic": {"sources": [{"path": "corpus.jsonl"}]}},
+    "documents": {"corpora": []},
     "encoders": {
         "linear": {"kind": "linear", "dimension": [8, 16]},
         "cl": {"kind": "cl", "epochs": 1},

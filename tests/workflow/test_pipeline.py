@@ -369,3 +369,14 @@ def test_the_demo_and_the_presets_plan_their_jobs(tmp_path):
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch()
         assert rules <= planned(tmp_path, target, "--config", "data_dir=corpora")
+
+
+def test_the_benchmark_of_corpus_size_does_not_wait_for_the_default_model(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
+    from corpus_size import _CONFIG
+
+    (tmp_path / "corpus.jsonl").touch()
+    (tmp_path / "run.yaml").write_text(yaml.safe_dump(_CONFIG))
+    rules = planned(tmp_path)
+    assert "fit_coherence" in rules
+    assert "documents_score" not in rules
