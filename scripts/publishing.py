@@ -137,6 +137,8 @@ def main() -> None:
         if arguments.part == "benchmark":
             publish_benchmark(arguments.name, arguments.arguments)
         else:
+            if arguments.part == "default" and (arguments.run / "causal/model").exists():
+                publish_run(PARTS["findings"], arguments.run)  # the model brings a new classifier
             publish_run(PARTS[arguments.part], arguments.run)
         if arguments.part == "local":
             draw_for_readme(arguments.run)

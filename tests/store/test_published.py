@@ -20,14 +20,20 @@ from samples import ROOT
 PINNED = Software("a" * 40, pinned() | {"bridgescore": "1", "torch": f"{pinned()['torch']}+cpu"})
 
 
-def test_the_commit_is_that_of_the_clone_and_is_marked_once_the_code_is_edited(
-    tmp_path, monkeypatch
-):
-    def git(*words):
+@pytest.fixture
+def git(tmp_path, monkeypatch):
+    """Runs git in an empty folder, which the package takes for its own clone."""
+
+    def run(*words):
         identity = ["-c", "user.name=a", "-c", "user.email=a@example.org"]
         return subprocess.check_output(["git", *identity, *words], cwd=tmp_path, text=True).strip()
 
+    pinned()  # cached while the pins can still be found
     monkeypatch.setattr(software, "ROOT", tmp_path)
+    return run
+
+
+def test_the_commit_is_that_of_the_clone_and_is_marked_once_the_code_is_edited(tmp_path, git):
     assert Software.running().commit is None
     git("init", "-q")
     git("commit", "--allow-empty", "-m", "first")
@@ -66,7 +72,7 @@ def test_nothing_is_published_that_other_code_or_libraries_had_a_part_in(tmp_pat
     assert not list(tmp_path.iterdir())
 
 
-def test_the_audit_finds_each_fault_of_a_published_folder(command, monkeypatch):
+def test_the_audit_finds_each_fault_of_a_published_folder(command, monkeypatch, git):
     def statuses():
         return {finding.path.name: finding.status for finding in Published(Path()).findings()}
 
@@ -78,6 +84,20 @@ def test_the_audit_finds_each_fault_of_a_published_folder(command, monkeypatch):
     monkeypatch.setattr(software, "pinned", lambda: {"numpy": "9"})
     assert statuses()["c"] == "stale"
     assert "where 9 is pinned" in command("audit .", 1).out
+
+
+def test_a_commit_that_was_rewritten_no_longer_vouches_for_a_file(tmp_path, git, monkeypatch):
+    published = Published(tmp_path / "published")
+    git("init", "-q")
+    for name in ("kept", "rewritten"):
+        git("commit", "--allow-empty", "-m", name)
+        published.add({name: (b"1", [replace(PINNED, commit=git("rev-parse", "HEAD"))])})
+    git("commit", "--allow-empty", "--amend", "-m", "reworded")
+    assert [finding.status for finding in published.findings()] == ["ok", "unrecorded"]
+
+    git("clone", "-q", "--depth=1", tmp_path.as_uri(), "shallow")
+    monkeypatch.setattr(software, "ROOT", tmp_path / "shallow")
+    assert [finding.status for finding in published.findings()] == ["ok", "ok"]
 
 
 def test_our_own_published_results_pass_the_audit(command):

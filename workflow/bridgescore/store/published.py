@@ -8,7 +8,7 @@ from bridgescore.errors import InputError
 from bridgescore.store import records
 from bridgescore.store.files import atomic, fingerprint, sha256, visible_files
 from bridgescore.store.integrity import Finding
-from bridgescore.store.software import Software
+from bridgescore.store.software import Software, history
 
 FILE = "provenance.json"
 
@@ -51,9 +51,10 @@ class Published:
     def findings(self) -> list[Finding]:
         present = {p.relative_to(self._folder).as_posix() for p in visible_files(self._folder)}
         names = sorted((present - {FILE}) | set(self._files))
-        return [Finding(self._folder / name, *self._status(name)) for name in names]
+        commits = history()
+        return [Finding(self._folder / name, *self._status(name, commits)) for name in names]
 
-    def _status(self, name: str) -> tuple[str, str]:
+    def _status(self, name: str, commits: set[str] | None) -> tuple[str, str]:
         if name not in self._files:
             return "unrecorded", f"{FILE} does not say what made it"
         digest, software = self._files[name]
@@ -61,8 +62,15 @@ class Published:
             return "missing", "it was published, and it is gone"
         if sha256(self._folder / name) != digest:
             return "changed", "it differs from what was published"
-        faults = _faults(software)
-        return ("stale", f"it {faults}") if faults else ("ok", "")
+        if faults := _faults(software):
+            return "stale", f"it {faults}"
+        for each in software:
+            if commits is not None and each.commit not in commits:
+                return (
+                    "unrecorded",
+                    f"its commit {each.commit!s:.10} is not in this clone's history",
+                )
+        return "ok", ""
 
 
 def _key(software: Software) -> str:

@@ -56,6 +56,14 @@ def pinned() -> dict[str, str]:
     return dict(re.findall(r"- (\S+)==(\S+)", text))
 
 
+def history() -> set[str] | None:
+    """The commits that led to this clone's, or None if there is no clone or a shallow one."""
+    with suppress(OSError, subprocess.CalledProcessError):
+        if _git("rev-parse", "--is-shallow-repository") == "false":
+            return set(_git("rev-list", "HEAD").split())
+    return None
+
+
 def _installed_commit() -> str | None:
     """pip notes it when it installs from a git URL."""
     for path in PACKAGE.parent.glob("bridgescore-*.dist-info/direct_url.json"):
@@ -65,12 +73,12 @@ def _installed_commit() -> str | None:
 
 
 def _checked_out_commit() -> str | None:
-    def git(*words: str) -> str:
-        command = ["git", "--no-optional-locks", "--git-dir=.git", *words]
-        return subprocess.check_output(command, cwd=ROOT, text=True, stderr=subprocess.DEVNULL)
+    with suppress(OSError, subprocess.CalledProcessError):
+        edited = bool(_git("status", "--porcelain", "--", *_CODE))
+        return _git("rev-parse", "HEAD") + _EDITED * edited
+    return None
 
-    try:
-        edited = bool(git("status", "--porcelain", "--", *_CODE))
-        return git("rev-parse", "HEAD").strip() + _EDITED * edited
-    except (OSError, subprocess.CalledProcessError):
-        return None
+
+def _git(*words: str) -> str:
+    command = ["git", "--no-optional-locks", "--git-dir=.git", *words]
+    return subprocess.check_output(command, cwd=ROOT, text=True, stderr=subprocess.DEVNULL).strip()
