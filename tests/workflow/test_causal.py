@@ -24,7 +24,7 @@ pytestmark = pytest.mark.slow
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
     folder = tmp_path_factory.mktemp("causal")
-    documents = [[" ".join(s.split()[:12]) for s in speech] for speech in speeches(48, 6)]
+    documents = [[" ".join(s.split()[:8]) for s in speech] for speech in speeches(48, 6)]
     files = {
         name: [{"sentences": document} for document in documents[at : at + 20]]
         for name, at in (("older", 0), ("newer", 20))
