@@ -76,6 +76,11 @@ if workflow.is_main_process:
 
 onstart:
     recovery.sweep(RUN, CACHE)
+    # Under a rate limit, each finished job wakes the scheduler once a second for the rest of the
+    # run, which soon takes a whole core. No flag lifts the limit, so we drop the default one here.
+    limiter = workflow.scheduler.job_rate_limiter
+    if limiter and (limiter.max_jobs, limiter.timespan) == (100, 1):
+        workflow.scheduler.job_rate_limiter = None
 
 
 # Jobs run the package that Snakemake imported, wherever the working directory is. Without
