@@ -4,6 +4,7 @@ import gzip
 import json
 import re
 import shutil
+import sys
 
 import numpy as np
 import pandas as pd
@@ -305,6 +306,17 @@ def test_what_the_cache_has_lost_is_embedded_on_the_configured_device(folder, tm
     flags = "--allowed-rules", "collect", "--config", "embedding={device: cuda, shards: 2}"
     output = snakemake(copy, target, *flags, ok=False, CUDA_VISIBLE_DEVICES="")
     assert re.search("(?s)the cache has lost .*finds no CUDA device", output)
+
+
+@pytest.mark.parametrize(
+    ("flags", "limit"), [([], sys.maxsize), (["--max-jobs-per-timespan=7/1s"], 7)]
+)
+def test_the_scheduler_limits_the_rate_of_jobs_only_if_asked(tmp_path, flags, limit):
+    (tmp_path / "a.txt").write_text(DOC)
+    config = {"corpora": {"mine": {"sources": [{"path": "a.txt"}]}}}
+    (tmp_path / "run.yaml").write_text(yaml.safe_dump(config))
+    output = snakemake(tmp_path, "results/demo/texts/mine.parquet", "--verbose", *flags)
+    assert int(re.search(r"after job selection.*'_job_count': (\d+)", output)[1]) == limit
 
 
 def test_a_wrong_key_is_refused_before_any_job(tmp_path):
